@@ -1,0 +1,1 @@
+"""A QEMU virtual machine with a real kubelet, shared by the Molecule scenarios and the fault tests."""

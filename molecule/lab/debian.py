@@ -1,0 +1,46 @@
+"""Debian's part of the node: the root filesystem, and single packages from later releases."""
+
+from pathlib import Path
+
+from .cache import cached
+from .host import run, run_as_root
+
+INSTALLED = (
+    *("systemd-sysv", "udev", "dbus", "kmod", "procps", "iproute2", "iptables", "openssh-server", "sudo", "python3"),
+    *("linux-image-cloud-amd64", "grub-pc-bin", "grub2-common", "busybox-static", "apt-utils"),
+    *("containerd", "containernetworking-plugins", "conntrack", "docker.io", "lxc", "lxcfs"),
+    *("e2fsprogs", "btrfs-progs", "fdisk", "gdisk", "openssl", "curl"),
+)
+# In the image's own apt repository, for tests to install.
+AVAILABLE = ("conntrack", "dphys-swapfile", "ipset", "systemd-resolved", "systemd-zram-generator", "zram-tools")
+
+BOOTSTRAP_OPTIONS = (
+    "--variant=apt",
+    "--format=tar",
+    f"--include={','.join(INSTALLED)}",
+    "--dpkgopt=force-unsafe-io",
+    "--dpkgopt=path-exclude=/usr/share/doc/*",
+    "--dpkgopt=path-exclude=/usr/share/locale/*",
+    "--dpkgopt=path-exclude=/usr/share/man/*",
+    # The lab brings its own small initrd.
+    '--essential-hook=chroot "$1" dpkg-divert --quiet --no-rename /usr/sbin/update-initramfs',
+    '--essential-hook=ln -s /bin/true "$1/usr/sbin/update-initramfs"',
+    '--customize-hook=mkdir -p "$1/srv/apt/partial"',
+    '--customize-hook=APT_CONFIG="$MMDEBSTRAP_APT_CONFIG" apt-get install --yes --download-only --reinstall'
+    f' -o Dir::Cache::Archives="$1/srv/apt" {" ".join(AVAILABLE)}',
+    "--customize-hook=chroot \"$1\" sh -c 'cd /srv/apt && apt-ftparchive packages . > Packages'",
+)
+
+
+def root_filesystem() -> Path:
+    """Debian 12 as a tar file."""
+    return cached(
+        "debian", BOOTSTRAP_OPTIONS, lambda target: run_as_root("mmdebstrap", *BOOTSTRAP_OPTIONS, "bookworm", target)
+    )
+
+
+def unpack(package: str, suite: str, folder: Path) -> None:
+    """Unpack a package of another Debian release, with its dependencies, without installing it."""
+    archive = folder / "unpacked.tar"
+    run_as_root("mmdebstrap", "--variant=extract", f"--include={package}", "--skip=output/dev", suite, archive)
+    run("tar", "-xf", archive, "-C", folder, "./usr/bin")

@@ -1,0 +1,98 @@
+"""Programs that Debian 12 lacks, each fetched on first use and kept as a tar file of /usr/bin."""
+
+import tarfile
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import debian
+from .cache import cached
+from .errors import LabError
+from .paths import CACHE
+
+DEFAULT_KUBELET = "kubelet-1.34"
+
+
+@dataclass(frozen=True)
+class FromConda:
+    binaries: tuple[str, ...]
+    file_name: str
+    sha256: str
+
+    def unpack(self, folder: Path) -> Path:
+        # Imported late: rattler is slow to load, and most runs find everything cached.
+        from . import conda
+
+        conda.unpack(self.file_name, self.sha256, folder)
+        return folder / "bin"
+
+
+@dataclass(frozen=True)
+class FromDebian:
+    binaries: tuple[str, ...]
+    package: str
+    suite: str
+
+    def unpack(self, folder: Path) -> Path:
+        debian.unpack(self.package, self.suite, folder)
+        return folder / "usr/bin"
+
+
+CONTAINERD_BINARIES = ("containerd", "containerd-shim-runc-v2", "ctr")
+PROGRAMS: dict[str, FromConda | FromDebian] = {
+    "kubelet-1.15": FromConda(
+        ("kubelet",),
+        "kubernetes-1.15.4-ha4a5029_0.tar.bz2",
+        "19b1c7a379269f7ac33ed6e5c2c9c91db80446a2690a80b176be5edcdd40208d",
+    ),
+    "kubelet-1.24": FromConda(
+        ("kubelet",),
+        "kubernetes-node-1.24.3-h889fc20_0.tar.bz2",
+        "0e76f5b6d9ee2176fea188412091b6366cb4240c6754979cb65271b12fc0cace",
+    ),
+    "kubelet-1.29": FromConda(
+        ("kubelet",),
+        "kubernetes-node-1.29.4-hca7a7c1_0.conda",
+        "1b2c35e8f021cb8aa0f98c54456645bb42dd646ad32a060bf58ab0fb7942db6b",
+    ),
+    "kubelet-1.31": FromConda(
+        ("kubelet",),
+        "kubernetes-node-1.31.4-h6d84b8b_0.conda",
+        "9e274292d2ea18eafc4901e1343a4efd36bb8ed441d2cdd24498a3ec4d421006",
+    ),
+    "kubelet-1.34": FromConda(
+        ("kubelet",),
+        "kubernetes-node-1.34.3-h6950dcc_0.conda",
+        "d1f62e267993e810823d9feecd9937b0295115d285a703e345630a9df4131c16",
+    ),
+    "kube-apiserver": FromConda(
+        ("kube-apiserver",),
+        "kubernetes-server-1.34.3-h6950dcc_0.conda",
+        "631a0431adb3dde7c9599b4dc0f8b8b2c53d2c7bb3b1dc558f66adef0024c907",
+    ),
+    "etcd": FromConda(
+        ("etcd",),
+        "etcd-3.4.16-ha8f183a_0.tar.bz2",
+        "0ecaf7feef2caa0eb0d9f7fb5054c40a54d269167020ec870f8697617361e8a4",
+    ),
+    "coredns": FromConda(
+        ("coredns",),
+        "coredns-1.8.4-ha8f183a_0.tar.bz2",
+        "c08a38880c25d4e5ac2be81f308530d3be55a25b7ee6cbeea67552a449273c7e",
+    ),
+    "containerd-1.7": FromDebian(CONTAINERD_BINARIES, "containerd", "trixie"),
+}
+
+
+def archive(name: str) -> Path:
+    if name not in PROGRAMS:
+        raise LabError(f"the lab has no {name}; it has {', '.join(PROGRAMS)}")
+    source = PROGRAMS[name]
+
+    def build(target: Path) -> None:
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch, tarfile.open(target, "w", dereference=True) as tar:
+            folder = source.unpack(Path(scratch))
+            for binary in source.binaries:
+                tar.add(folder / binary, f"usr/bin/{binary}")
+
+    return cached(name, [repr(source)], build)

@@ -1,0 +1,161 @@
+"""The QEMU process: start, stop, and return to the snapshot of a healthy node. Callers hold `vm_lock`."""
+
+import os
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from . import programs
+from .access import write_access_files
+from .cache import cached
+from .disk import disk_image
+from .errors import LabError
+from .host import install_missing_packages, run
+from .lock import vm_lock
+from .machine import Machine, close_connections
+from .paths import CACHE, CONSOLE_LOG, PACKAGE, socket_dir
+from .qmp import monitor_command
+
+SNAPSHOT = "healthy"
+HARDWARE = (
+    *("-nodefaults", "-display", "none", "-machine", "pc", "-smp", "2", "-m", "2048"),
+    *("-device", "virtio-blk-pci,drive=system,bootindex=0", "-device", "virtio-blk-pci,drive=delivery"),
+    *("-device", "virtio-net-pci,netdev=net,romfile=", "-device", "virtio-rng-pci"),
+)
+WORKING_DISK = CACHE / "working.qcow2"
+# A read-only second disk. Rewriting it hands the VM a large program far faster than SSH would.
+DELIVERY_DISK = CACHE / "delivery.img"
+DELIVERY_BYTES = 512 << 20
+
+
+def _monitor(command_line: str) -> str:
+    return monitor_command(socket_dir() / "monitor", command_line)
+
+
+def _monitor_silently(command_line: str) -> None:
+    if complaint := _monitor(command_line):
+        raise LabError(f"{command_line}: {complaint}")
+
+
+def _accelerator() -> tuple[str, ...]:
+    # /dev/kvm can exist where its guests hang, so the CPU must show the feature too.
+    if os.access("/dev/kvm", os.W_OK) and re.search(r"\b(vmx|svm)\b", Path("/proc/cpuinfo").read_text()):
+        return ("-accel", "kvm", "-cpu", "host")
+    return ("-accel", "tcg,thread=multi", "-cpu", "qemu64")
+
+
+def _launch(disk: Path, *options: str) -> None:
+    with DELIVERY_DISK.open("wb") as delivery:
+        delivery.truncate(DELIVERY_BYTES)
+    run(
+        *("qemu-system-x86_64", *_accelerator(), *HARDWARE, *options),
+        *("-drive", f"id=system,if=none,format=qcow2,cache=unsafe,file={disk}"),
+        *("-drive", f"id=delivery,if=none,format=raw,readonly=on,file={DELIVERY_DISK}"),
+        *("-netdev", "user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:0-10.0.2.15:22"),
+        *("-serial", f"file:{CONSOLE_LOG}", "-qmp", f"unix:{socket_dir()}/monitor,server=on,wait=off"),
+        "-daemonize",
+    )
+    forward = re.search(r"HOST_FORWARD\]\s+\d+\s+127\.0\.0\.1\s+(\d+)", _monitor("info usernet"))
+    if not forward:
+        raise LabError("QEMU forwards no SSH port")
+    write_access_files(int(forward[1]))
+
+
+def _healthy_disk() -> Path:
+    """An overlay of the disk image that holds the snapshot."""
+    image = disk_image()
+
+    def build(target: Path) -> None:
+        run("qemu-img", "create", "-f", "qcow2", "-F", "raw", "-b", image, target)
+        _launch(target)
+        try:
+            node = Machine()
+            node.wait_for_boot()
+            node.run_script("import-pod-image.sh")
+            if not (outcome := node.kubelet_outcome()).up:
+                raise LabError(f"the new image is not healthy: {outcome}")
+            node.sh("sync")
+            close_connections()
+            _monitor_silently(f"savevm {SNAPSHOT}")
+        finally:
+            stop()
+
+    qemu_version = run("qemu-system-x86_64", "--version")
+    import_script = (PACKAGE / "scripts/import-pod-image.sh").read_text()
+    return cached("snapshot", [str(image), qemu_version, import_script, *_accelerator(), *HARDWARE], build)
+
+
+def _set_clock() -> None:
+    node = Machine()
+    node.sh("true")  # Connect first, so that the time is fresh when it arrives.
+    node.sh(f"date --set=@{time.time():.3f}")
+
+
+def is_running() -> bool:
+    try:
+        _monitor("info status")
+    except (FileNotFoundError, ConnectionError):
+        return False
+    return True
+
+
+def start() -> bool:
+    """Start the VM, building what is missing. Returns False if it was running already."""
+    if is_running():
+        _monitor("cont")
+        return False
+    install_missing_packages()
+    close_connections()
+    shutil.copyfile(_healthy_disk(), WORKING_DISK)
+    _launch(WORKING_DISK, "-loadvm", SNAPSHOT)
+    _set_clock()
+    return True
+
+
+def stop() -> None:
+    close_connections()
+    if is_running():
+        _monitor("quit")
+    while is_running():
+        time.sleep(0.1)
+
+
+def reset() -> None:
+    """Leave a running VM in the healthy state, with the right time."""
+    if not is_running():
+        start()
+        return
+    close_connections()
+    _monitor_silently(f"loadvm {SNAPSHOT}")
+    _monitor("cont")
+    _set_clock()
+
+
+def pause() -> None:
+    """Pause the VM until it is next used, so that a crash loop left by a test burns no CPU."""
+    _monitor("stop")
+
+
+@contextmanager
+def running() -> Iterator[None]:
+    """Keep the VM up for a block, and stop it afterwards only if it was started here. Takes the lock itself."""
+    started_here = False
+    if not is_running():
+        with vm_lock():
+            started_here = start()
+    try:
+        yield
+    finally:
+        if started_here:
+            with vm_lock():
+                stop()
+
+
+def install(program: str) -> None:
+    """Put a program of programs.py in the VM's /usr/bin."""
+    with programs.archive(program).open("rb") as archive, DELIVERY_DISK.open("r+b") as delivery:
+        shutil.copyfileobj(archive, delivery)
+    Machine().sh("blockdev --flushbufs /dev/vdb; tar -C / --no-same-owner --blocking-factor=2048 -xf /dev/vdb")

@@ -1,0 +1,32 @@
+"""Gives each test a healthy node to itself."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import Case, Node  # noqa: E402
+from lab import vm  # noqa: E402
+from lab.lock import vm_lock  # noqa: E402
+
+
+def pytest_make_parametrize_id(val: object) -> str | None:
+    return val.name if isinstance(val, Case) else None
+
+
+@pytest.fixture(scope="session")
+def running_vm() -> Iterator[None]:
+    with vm.running():
+        yield
+
+
+@pytest.fixture
+def node(running_vm: None, tmp_path: Path) -> Iterator[Node]:
+    with vm_lock():
+        vm.reset()
+        try:
+            yield Node(tmp_path)
+        finally:
+            vm.pause()
