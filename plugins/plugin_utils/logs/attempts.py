@@ -1,0 +1,178 @@
+"""Splits a log into each program's start attempts, and notes what happened in them."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from .milestones import MILESTONES, Milestone, Stage
+from .phrases import squeeze
+from .programs import Program
+from .records import Origin, Record
+from .signatures.signature import Signature, Weight
+from .signatures.table import signature_of
+from .systemd import Change, UnitWatcher
+
+_KEPT_ATTEMPTS = 50
+_KEPT_FATAL_LINES = 5
+_VERSION = re.compile(r'(?:^Version: |kubeletVersion="|starting containerd.{0,120}version="?)v?(\d{1,3})\.(\d{1,3})\.')
+# Every pod's program has this pid, so it tells none from another.
+_POD_PID = 1
+
+
+@dataclass
+class Sighting:
+    signature: Signature
+    last: Record
+    count: int = 0
+    fatal: bool = False
+    ended: bool = False
+
+
+@dataclass
+class Attempt:
+    program: Program
+    host: str = ""
+    pid: int = 0
+    version: tuple[int, int] | None = None
+    stages: set[Stage] = field(default_factory=set)
+    sightings: dict[Signature, Sighting] = field(default_factory=dict)
+    fatal_records: deque[Record] = field(default_factory=lambda: deque(maxlen=_KEPT_FATAL_LINES))
+    failure: Record | None = None
+    """systemd's word that the unit failed."""
+    stop: Record | None = None
+    first_second: int | None = None
+    last_second: int | None = None
+
+    @property
+    def died(self) -> bool:
+        return bool(self.fatal_records or self.failure)
+
+    @property
+    def is_over(self) -> bool:
+        return self.died or self.stop is not None
+
+    def note(self, record: Record, signature: Signature | None, milestones: list[Milestone]) -> None:
+        self.pid = record.pid or self.pid
+        if record.seconds is not None:
+            self.first_second = self.first_second or record.seconds
+            self.last_second = record.seconds
+        if not self.version and (version := _VERSION.search(record.message, 0, 200)):
+            self.version = int(version[1]), int(version[2])
+            self.stages.add(Stage.BEGAN)
+        for milestone in milestones:
+            self._reach(milestone.stage)
+        fatal = record.fatal or (signature is not None and signature.weight is Weight.EXIT)
+        if fatal:
+            self.fatal_records.append(record)
+        if signature:
+            sighting = self.sightings.setdefault(signature, Sighting(signature, record))
+            sighting.count += 1
+            sighting.ended = False
+            if fatal or not sighting.fatal:
+                sighting.last, sighting.fatal = record, fatal
+
+    def _reach(self, stage: Stage) -> None:
+        self.stages.add(stage)
+        for sighting in self.sightings.values():
+            if stage in sighting.signature.ended_by and not sighting.fatal:
+                sighting.ended = True
+
+
+class Timeline:
+    """Each program's attempts, oldest first, and what was quoted in the text around them."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        self.attempts: dict[tuple[str, Program], deque[Attempt]] = {}
+        self.quoted = Attempt(Program.UNNAMED)
+        self._units = UnitWatcher()
+        self._by_pid: dict[int, Program] = {}
+        self._last_program = Program.UNNAMED
+        self._host = ""
+        self._is_one_journal = False
+        for record in records:
+            self._add(record)
+
+    def _add(self, record: Record) -> None:
+        self._follow_host(record)
+        if record.origin is not Origin.PROGRAM and (change := self._units.change_in(record.message)):
+            self._apply(record, *change)
+            return
+        if record.origin is Origin.SYSTEMD:
+            return
+        squeezed = squeeze(record.message)
+        signature = signature_of(squeezed, record.fatal or record.origin is Origin.TEXT)
+        milestones = [found for found in MILESTONES.find(squeezed) if record.has_level or not found.needs_level]
+        if record.origin is Origin.TEXT and not any(found.stage is Stage.BEGAN for found in milestones):
+            self._note_quoted(record, signature, milestones)
+        elif program := self._author(record, signature, milestones):
+            self._attempt_for(record, program, milestones).note(record, signature, milestones)
+
+    def _follow_host(self, record: Record) -> None:
+        # Within one machine's journal, a new name after a boot is not a second machine.
+        if record.message.startswith(("-- Boot ", "-- Reboot --")):
+            self._is_one_journal = True
+        if record.host and not (self._is_one_journal and self._host):
+            if not self._host:
+                self.attempts = {(record.host, program): known for (_, program), known in self.attempts.items()}
+            self._host = record.host
+
+    def _note_quoted(self, record: Record, signature: Signature | None, milestones: list[Milestone]) -> None:
+        # Without its header, a message that needs to be fatal counts only if it is the kubelet's own.
+        if signature and signature.weight is Weight.IF_FATAL and "kubelet" not in record.message.lower():
+            signature = None
+        if signature or milestones:
+            self.quoted.note(record, signature, milestones)
+
+    def _author(self, record: Record, signature: Signature | None, milestones: list[Milestone]) -> Program | None:
+        by_milestone = next((found.program for found in milestones if found.program), None)
+        by_pid = self._by_pid.get(record.pid)
+        # Any client logs that it cannot reach the API server.
+        is_common = signature and signature.weight is Weight.SYMPTOM and record.pid == _POD_PID
+        by_wording = by_milestone or (signature.program if signature and not is_common else None)
+        program = record.program or (by_wording or by_pid if record.pid == _POD_PID else by_pid or by_wording)
+        if not program and (record.fatal or signature):
+            program = self._author_of_last_words(record)
+        if not program:
+            return self._last_program if record.has_level and not record.pid else None
+        if record.pid:
+            self._by_pid[record.pid] = program
+        self._last_program = program
+        return program
+
+    def _author_of_last_words(self, record: Record) -> Program:
+        if "kubelet" in record.message.lower() or record.pid > _POD_PID:
+            return Program.KUBELET
+        return Program.UNNAMED if record.pid else self._last_program
+
+    def _attempt_for(self, record: Record, program: Program, milestones: list[Milestone]) -> Attempt:
+        attempt = self._latest(program)
+        stages = {found.stage for found in milestones if found.program is program}
+        if record.pid > _POD_PID and attempt.pid:
+            is_new = record.pid != attempt.pid
+        else:
+            has_run = attempt.is_over or bool(attempt.sightings) or Stage.UP in attempt.stages
+            is_new = (Stage.BEGAN in stages and has_run) or (Stage.UP in stages and attempt.is_over)
+        return self._open(program) if is_new else attempt
+
+    def _apply(self, record: Record, program: Program, change: Change) -> None:
+        attempt = self._latest(program)
+        self._last_program = program
+        if change is Change.FAILED:
+            attempt.failure = attempt.failure or record
+        elif change is Change.STOPPED:
+            attempt.stop = record
+        # A unit that tells systemd when it is ready is "Started" in the middle of its attempt.
+        elif change is Change.STARTING or attempt.is_over:
+            self._open(program).stages.add(Stage.BEGAN)
+
+    def _latest(self, program: Program) -> Attempt:
+        known = self.attempts.get((self._host, program))
+        return known[-1] if known else self._open(program)
+
+    def _open(self, program: Program) -> Attempt:
+        attempt = Attempt(program, self._host)
+        self.attempts.setdefault((self._host, program), deque(maxlen=_KEPT_ATTEMPTS)).append(attempt)
+        return attempt

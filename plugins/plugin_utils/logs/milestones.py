@@ -1,0 +1,66 @@
+"""Messages that show how far a program has come."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from .phrases import Index, Wording
+from .programs import Program
+
+
+class Stage(Enum):
+    BEGAN = auto()
+    UP = auto()
+    SETTLED = auto()
+    """Past the kubelet's late checks, which run after it has logged "Started kubelet"."""
+    REGISTERED = auto()
+    READY = auto()
+    COREDNS_OTHER_FAULT = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Milestone(Wording):
+    stage: Stage
+    program: Program | None = None
+    needs_level: bool = False
+    """The words alone could be systemd's or a person's."""
+
+
+MILESTONES = Index(
+    (
+        Milestone(Stage.BEGAN, Program.KUBELET, says=('"Kubelet version" kubeletVersion=',)),
+        Milestone(Stage.BEGAN, Program.KUBELET, says=("should be set via the config file specified by the Kubelet",)),
+        Milestone(Stage.BEGAN, Program.KUBELET, says=("Client rotation is on",), needs_level=True),
+        Milestone(
+            Stage.UP, Program.KUBELET, says=("Started kubelet", "Starting kubelet main sync loop"), needs_level=True
+        ),
+        Milestone(Stage.SETTLED, Program.KUBELET, says=("Starting Kubelet Plugin Manager", "SyncLoop ADD")),
+        Milestone(
+            Stage.REGISTERED, Program.KUBELET, says=("Successfully registered node", "was previously registered")
+        ),
+        Milestone(
+            Stage.READY,
+            Program.KUBELET,
+            says=("as it just became ready", "status is now: NodeReady", "event=NodeReady", "Recording NodeReady"),
+        ),
+        # As `kubectl describe` shows a pod that got its network.
+        Milestone(Stage.READY, says=("Started container",), also=("Normal Started",)),
+        Milestone(Stage.BEGAN, Program.CONTAINERD, says=("starting containerd",), also=("revision=",)),
+        Milestone(Stage.UP, Program.CONTAINERD, says=("containerd successfully booted",)),
+        Milestone(Stage.BEGAN, Program.K3S, says=("Starting k3s v1", "Starting k3s agent v1", "Starting rke2 v1")),
+        Milestone(Stage.UP, Program.K3S, says=("k3s is up and running", "k3s agent is up and running")),
+        Milestone(Stage.BEGAN, Program.KUBEADM, says=("Running pre-flight checks",)),
+        Milestone(Stage.UP, Program.KUBEADM, says=("[kubelet-start]", "[certs] Using certificateDir")),
+        Milestone(Stage.BEGAN, Program.KUBE_PROXY, says=("Successfully retrieved node IP",)),
+        Milestone(Stage.UP, Program.KUBE_PROXY, says=("Starting service config controller",)),
+        Milestone(Stage.BEGAN, Program.FLANNEL, says=("CLI flags config: {etcdEndpoints",)),
+        Milestone(Stage.UP, Program.FLANNEL, says=("Wrote subnet file to",)),
+        Milestone(Stage.BEGAN, Program.COREDNS, says=("plugin/reload: Running configuration",)),
+        Milestone(Stage.UP, Program.COREDNS, says=("linux/amd64, go1.", "linux/arm64, go1.")),
+        Milestone(
+            Stage.COREDNS_OTHER_FAULT,
+            says=("OOMKilled", "Error during parsing", ":53: bind: ", "plugin/forward: no nameservers found"),
+        ),
+    )
+)

@@ -1,0 +1,47 @@
+"""The programs whose logs are understood, and the names they log under."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from functools import lru_cache
+
+
+class Program(StrEnum):
+    KUBELET = "kubelet"
+    K3S = "k3s"
+    KUBEADM = "kubeadm"
+    CONTAINERD = "containerd"
+    CRIO = "CRI-O"
+    KUBE_PROXY = "kube-proxy"
+    FLANNEL = "flannel"
+    COREDNS = "CoreDNS"
+    UNNAMED = "a program"
+
+
+_BY_NAME = {
+    "hyperkube": Program.KUBELET,
+    "k0s": Program.KUBELET,
+    "microk8s.daemon-kubelite": Program.KUBELET,
+    "k3s": Program.K3S,
+    "k3s-agent": Program.K3S,
+    "rke2": Program.K3S,
+    "rke2-agent": Program.K3S,
+    "rke2-server": Program.K3S,
+    "kubeadm": Program.KUBEADM,
+    "containerd": Program.CONTAINERD,
+    "microk8s.daemon-containerd": Program.CONTAINERD,
+    "crio": Program.CRIO,
+    "kube-proxy": Program.KUBE_PROXY,
+    "flanneld": Program.FLANNEL,
+    "coredns": Program.COREDNS,
+}
+SYSTEMD_NAMES = frozenset({"systemd", "init.scope"})
+# These pass on the output of whatever they run.
+WRAPPER_NAMES = frozenset({"sh", "bash", "env", "docker", "podman", "cloud-init"})
+
+
+@lru_cache(maxsize=256)
+def program_named(name: str) -> Program | None:
+    """Return the program behind a syslog identifier or a unit name."""
+    name = name.rpartition("/")[2].removesuffix(".service")
+    return Program.KUBELET if "kubelet" in name else _BY_NAME.get(name)

@@ -1,0 +1,28 @@
+"""What a unit's log says, for the audit of a node."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .assessment import assess
+from .matches import Match, quote
+
+__all__ = ["Match", "Reading", "read_log"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    matches: tuple[Match, ...]
+    """Of the latest start attempt, the cause first."""
+    fatal_lines: tuple[str, ...]
+    """The latest attempt's last words, also when nothing matches."""
+    history: tuple[Match, ...]
+    """From earlier starts, the latest first."""
+
+
+def read_log(text: str) -> Reading:
+    assessment = assess(text)
+    fatal_lines = tuple(quote(record) for attempt in assessment.current for record in attempt.fatal_records)
+    # Beside an exit, a warning would pass for its cause.
+    matches = tuple(match for match in assessment.matches if match.blocks or not fatal_lines)
+    return Reading(matches, fatal_lines, tuple(assessment.history))
