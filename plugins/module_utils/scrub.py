@@ -7,23 +7,46 @@ import re
 HIDDEN = "********"
 
 _SECRET_NAME = (
-    r"(?:password|passwd|secret|token|auth|authorization|api[-_]?key|(?:secret|access|private)[-_]?key|key-data)"
+    r"(?:password|passwd|passphrase|secret|token|auth|authorization|credentials?|key-data"
+    r"|(?:api|secret|access|private|certificate)[-_]?key)"
 )
-_VALUE = r"""(?:\\?"(?:[^"\\\n]|\\[^"\n]|\\"(?![\s,}]|$))*\\?"|'[^'\n]*'|\[[^\]\n]*\]|(?:(?:Basic|Bearer) )?[^\s,]+)"""
-_PATTERNS = (
-    (re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----.*?(?:-----END [A-Z ]{0,20}KEY-----|\Z)", re.S), HIDDEN),
-    (re.compile(r"(://)[^\s/]{1,512}@"), rf"\1{HIDDEN}@"),
-    (re.compile(r"(?i)(_proxy=[\"']?)[^\s/@]{1,512}@"), rf"\1{HIDDEN}@"),
-    (re.compile(rf"(?i)({_SECRET_NAME}\\?[\"']?(?:[ \t]{{0,40}}=[ \t]{{0,40}}|:[ \t]{{0,40}})){_VALUE}"), rf"\1{HIDDEN}"),
-    (re.compile(r"(?i)(Bearer )[\w.~+/=-]{12,}"), rf"\1{HIDDEN}"),
-    # A bootstrap token, wherever it stands.
-    (re.compile(r"\b([a-z0-9]{6}\.)[a-z0-9]{16}\b"), rf"\1{HIDDEN}"),
+_ASSIGNMENT = r"""\\{0,3}["']?(?:[ \t]{0,40}=|:)[ \t]{0,40}"""
+# No closing mark is required: a line may be cut, and a search that can fail late is not linear.
+_VALUE = "|".join(
+    (
+        r'"""[\s\S]*?(?:"""|\Z)',
+        r"'''[\s\S]*?(?:'''|\Z)",
+        r'"(?:[^"\\\n]|\\.)*"?',
+        r'\\{1,3}"(?:[^"\\\n]|\\{1,8}[^"\\\n])*(?:\\{1,3}")?',
+        r"'[^'\n]*'?",
+        r"\[[^\]\n]*\]?",
+        r"(?:(?:Basic|Bearer) )?(?:[^\s,]|,(?![\s\"']|$))+",
+    )
 )
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_AFTER_PREFIX = tuple(
+    re.compile(pattern)
+    for pattern in (
+        r"(://)[^\s/]{1,512}(?=@)",
+        # A password with a slash in it, which a port and a path are not.
+        r"(://)[^\s/:@\[]{1,128}:(?!\d{1,5}/)[^\s@]{1,512}(?=@)",
+        r"""(?i)(_proxy=["']?)[^\s/@]{1,512}(?=@)""",
+        rf"(?i)({_SECRET_NAME}{_ASSIGNMENT})(?:{_VALUE})",
+        rf"(?i)(--[a-z-]{{0,40}}{_SECRET_NAME} {{1,8}})(?!-)(?:{_VALUE})",
+        r"(?i)(Bearer )[\w.~+/=-]{12,}",
+        r"(?i)([?&](?:[a-z-]{1,20}-)?sig(?:nature)?=)[\w%+/=-]+",
+        # Known by their shape: a JSON web token, a k3s token, a bootstrap token.
+        r"(?<![\w-])()eyJ[\w-]{8,}\.[\w.-]+",
+        r"(K10[0-9a-f]{64}::)\S+",
+        r"\b([a-z0-9]{6}\.)[a-z0-9]{16}\b",
+    )
+)
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----.*?(?:-----END [A-Z ]{0,20}KEY-----|\Z)", re.S)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def scrub(text: str) -> str:
     """Return text without credentials, and without characters that would drive a terminal."""
-    for pattern, replacement in _PATTERNS:
-        text = pattern.sub(replacement, text)
-    return _CONTROL.sub("?", text.replace("\r", ""))
+    text = _PRIVATE_KEY.sub(HIDDEN, _CONTROL.sub("?", text.replace("\r", "")))
+    for pattern in _AFTER_PREFIX:
+        text = pattern.sub(rf"\1{HIDDEN}", text)
+    return text

@@ -1,0 +1,82 @@
+"""Replaces a file so that a crash at any moment leaves it whole: the old one or the new one."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import stat
+from typing import Callable, Iterator
+
+_INTEGRITY_ATTRIBUTES = ("security.ima", "security.evm")
+
+
+def replace_file(path: str, content: bytes, mode: int, before_rename: Callable[[], None] | None = None) -> None:
+    """An existing file keeps its owner, mode and extended attributes; `mode` is for a new one."""
+    with _beside(path) as temporary:
+        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(content)
+            file.flush()
+            _set_metadata(file.fileno(), path, mode)
+            os.fsync(file.fileno())
+        if before_rename:
+            before_rename()
+
+
+def replace_with_link(path: str, target: str) -> None:
+    with _beside(path) as temporary:
+        os.symlink(target, temporary)
+
+
+def remove(path: str) -> None:
+    os.unlink(path)
+    sync_directory(os.path.dirname(path))
+
+
+def sync_directory(directory: str) -> None:
+    descriptor = os.open(directory, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def attributes_of(path: str) -> dict[str, bytes]:
+    """Return extended attributes, such as the SELinux label and ACLs, but no signature of the old content."""
+    try:
+        return {name: os.getxattr(path, name) for name in os.listxattr(path) if name not in _INTEGRITY_ATTRIBUTES}
+    except OSError as error:
+        if error.errno == errno.ENOTSUP:
+            return {}
+        raise
+
+
+@contextlib.contextmanager
+def _beside(path: str) -> Iterator[str]:
+    """No drop-in reader takes this name, and as it is fixed, the next run clears what a crash left."""
+    directory, name = os.path.split(path)
+    temporary = os.path.join(directory, f".{name}.kubeready~")
+    _discard(temporary)
+    try:
+        yield temporary
+        os.rename(temporary, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from None
+    finally:
+        _discard(temporary)
+    sync_directory(directory)
+
+
+def _discard(path: str) -> None:
+    if os.path.lexists(path):
+        os.unlink(path)
+
+
+def _set_metadata(descriptor: int, original: str, mode: int) -> None:
+    if os.path.isfile(original) and not os.path.islink(original):
+        status = os.stat(original)
+        os.fchown(descriptor, status.st_uid, status.st_gid)
+        mode = stat.S_IMODE(status.st_mode)
+        for name, value in attributes_of(original).items():
+            os.setxattr(descriptor, name, value)
+    os.fchmod(descriptor, mode)

@@ -1,0 +1,119 @@
+"""The one way to change a node: every fix goes through a Change, which makes check mode, diff and undo uniform."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, Callable, Mapping
+
+from ..errors import NodeError
+from ..host import Host
+from ..scrub import scrub
+from . import atomic, diff, guards
+from .undo_log import UndoLog, digest
+
+
+class Change:
+    def __init__(self, host: Host, run_id: str, check_mode: bool) -> None:
+        self.host = host
+        self.check_mode = check_mode
+        self._log = UndoLog(host, run_id)
+        self._changes: list[str] = []
+        self._left: list[str] = []
+        self._notes: list[str] = []
+        self._diffs: list[str] = []
+
+    def edit(self, path: str, editor: Callable[[bytes], bytes], why: str, mode: int = 0o644) -> bool:
+        """Pass a file's bytes through an editor. An absent file reads as empty, and stays absent if left so."""
+        before = self.host.read_bytes(path)
+        after = editor(before or b"")
+        return after != (before or b"") and self.write(path, after, before, why, mode)
+
+    def write(
+        self, path: str, content: bytes, expected: bytes | None, why: str, mode: int = 0o644, secret: bool = False
+    ) -> bool:
+        """Replace a file that still holds `expected` (None: is absent). `secret` keeps its lines out of the diff."""
+        if content == expected:
+            return False
+        target = guards.resolve_target(self.host, path)
+
+        def require_unchanged() -> None:
+            if self.host.read_bytes(target) != expected:
+                raise NodeError(f"{path} was changed by someone else meanwhile, and is left as it is; run again")
+
+        def replace() -> None:
+            atomic.replace_file(self.host.path(target), content, mode, require_unchanged)
+            if self.host.read_bytes(target) != content:
+                raise NodeError(f"{path} does not read back as it was written")
+            if expected is None:
+                self._label(target)
+
+        require_unchanged()
+        self._replace(target, f"{path}: {why}", {"type": "file", "sha256": digest(content)}, replace)
+        self._diffs.append(diff.hidden(path) if secret else diff.changed_lines(path, expected, content))
+        return True
+
+    def link(self, path: str, target: str, why: str) -> bool:
+        """Make a path a symlink, as masking does. A file that is there is backed up first."""
+        real = self.host.path(path)
+        if os.path.islink(real) and os.readlink(real) == target:
+            return False
+        after = {"type": "link", "target": target}
+        self._replace(path, f"{path}: {why}", after, lambda: atomic.replace_with_link(real, target))
+        self._diffs.append(f"+ {path} -> {target}\n")
+        return True
+
+    def remove(self, path: str, why: str) -> bool:
+        """Back up and unlink one file or symlink."""
+        if self.host.stat(path, follow=False) is None:
+            return False
+        self._replace(path, f"{path}: {why}", {"type": "absent"}, lambda: atomic.remove(self.host.path(path)))
+        self._diffs.append(f"- {path}\n")
+        return True
+
+    def act(self, text: str, kind: str, details: Mapping[str, Any], action: Callable[[], object]) -> None:
+        """Change live state. `kind` and `details` enter the undo log: say what was there before."""
+        self._perform(text, kind, lambda: details, action)
+        self._diffs.append(f"* {scrub(text)}\n")
+
+    def leave(self, reason: str) -> None:
+        """Say what this fix cannot or must not do. The fault then counts as still there."""
+        self._left.append(scrub(reason))
+
+    def note(self, text: str) -> None:
+        """Tell the operator something that is neither a change nor a failure."""
+        self._notes.append(scrub(text))
+
+    def result(self) -> dict[str, Any]:
+        return {
+            "changed": bool(self._changes),
+            "changes": self._changes,
+            "left": self._left,
+            "notes": self._notes,
+            "diff": {"prepared": "".join(self._diffs)},
+        }
+
+    def _replace(self, path: str, text: str, after: Mapping[str, Any], action: Callable[[], None]) -> None:
+        guards.require_writable(self.host, path)
+        self._make_directory(os.path.dirname(path))
+        self._perform(text, "path", lambda: {"path": path, "before": self._log.preserve(path), "after": after}, action)
+
+    def _perform(
+        self, text: str, kind: str, details: Callable[[], Mapping[str, Any]], action: Callable[[], object]
+    ) -> None:
+        if not self.check_mode:
+            self._log.record(kind, scrub(text), details())
+            action()
+        self._changes.append(scrub(text))
+
+    def _make_directory(self, directory: str) -> None:
+        if self.check_mode or self.host.exists(directory):
+            return
+        self._make_directory(os.path.dirname(directory))
+        self._log.record("directory", f"{directory}: create", {"path": directory})
+        os.mkdir(self.host.path(directory), 0o755)
+        self._label(directory)
+
+    def _label(self, path: str) -> None:
+        """Give something new the SELinux label that its path calls for."""
+        if self.host.exists("/sys/fs/selinux/enforce") and self.host.which("restorecon"):
+            self.host.output(["restorecon", path])

@@ -1,0 +1,19 @@
+"""Where this collection keeps its own records on a node."""
+
+from __future__ import annotations
+
+import os
+
+from ..host import Host
+
+STATE_DIRECTORY = "/var/lib/kubeready"
+
+
+def private_directory(host: Host, *names: str) -> str:
+    """Create a folder under the state directory that only root can enter, and return its path."""
+    path = STATE_DIRECTORY
+    os.makedirs(host.path(path), mode=0o700, exist_ok=True)
+    for name in names:
+        path = f"{path}/{name}"
+        os.makedirs(host.path(path), mode=0o700, exist_ok=True)
+    return path

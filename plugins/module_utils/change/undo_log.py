@@ -1,0 +1,61 @@
+"""The record of what a run changed on this node. Each entry is on disk before its change is made."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import os
+import stat
+import time
+from typing import Any, Mapping
+
+from ..errors import NodeError
+from ..host import Host
+from . import atomic
+from .state import private_directory
+
+FORMAT = 1
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+class UndoLog:
+    def __init__(self, host: Host, run_id: str) -> None:
+        self._host = host
+        self._run_id = run_id
+
+    def record(self, kind: str, text: str, details: Mapping[str, Any]) -> None:
+        directory = self._directory()
+        path = f"{directory}/log.jsonl"
+        entry = {"format": FORMAT, "time": round(time.time(), 3), "kind": kind, "text": text, **details}
+        # Rewritten whole, since an append that is cut short would leave half a line.
+        lines = (self._host.read_bytes(path) or b"") + json.dumps(entry).encode() + b"\n"
+        atomic.replace_file(self._host.path(path), lines, 0o600)
+
+    def preserve(self, path: str) -> dict[str, Any]:
+        """Back up what is at a path, and describe it well enough to put it back."""
+        status = self._host.stat(path, follow=False)
+        if status is None:
+            return {"type": "absent"}
+        if stat.S_ISLNK(status.st_mode):
+            return {"type": "link", "target": os.readlink(self._host.path(path))}
+        content = self._host.read_bytes(path) or b""
+        backup = f"{self._directory()}/{digest(content)}"
+        atomic.replace_file(self._host.path(backup), content, 0o600)
+        if self._host.read_bytes(backup) != content:
+            raise NodeError(f"the backup of {path} does not read back as it was written")
+        attributes = atomic.attributes_of(self._host.path(path))
+        return {
+            "type": "file",
+            "sha256": digest(content),
+            "mode": stat.S_IMODE(status.st_mode),
+            "uid": status.st_uid,
+            "gid": status.st_gid,
+            "attributes": {name: base64.b64encode(value).decode() for name, value in attributes.items()},
+        }
+
+    def _directory(self) -> str:
+        return private_directory(self._host, "undo", self._run_id)

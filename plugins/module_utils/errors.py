@@ -1,0 +1,16 @@
+"""The one exception that node-side code raises on purpose."""
+
+from __future__ import annotations
+
+
+class NodeError(Exception):
+    """Something could not be read or done. The message is for the operator."""
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, NodeError):
+        return str(error)
+    if isinstance(error, OSError):
+        reason = error.strerror or str(error)
+        return f"{error.filename}: {reason}" if error.filename else reason
+    return f"bug in kubeready.node: {type(error).__name__}: {error}"

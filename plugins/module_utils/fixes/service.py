@@ -1,0 +1,108 @@
+"""Starts, restarts and enables the kubelet or a runtime, and waits until it does its job."""
+
+from __future__ import annotations
+
+import time
+
+from .. import kubelet_startup, systemd
+from ..change.change import Change
+from ..errors import NodeError
+from ..host import Host
+from ..probes.cri import probe_cri
+
+# These signal the main process alone, so containers outlive a restart.
+_GENTLE_KILL_MODES = ("process", "none")
+_POLL_SECONDS = 0.5
+
+
+def ensure_service(
+    change: Change, name: str, state: str | None, enabled: bool, socket: str | None, timeout: int
+) -> None:
+    name = name if name.endswith(".service") else f"{name}.service"
+    unit = systemd.unit(change.host, name)
+    if not unit["installed"]:
+        raise NodeError(f"there is no unit {name}; installing it is the installer's job")
+    if unit["masked"]:
+        _systemctl(change, "unmask", unit)
+    if (
+        enabled
+        and not (unit if change.check_mode or not unit["masked"] else systemd.unit(change.host, name))["enabled"]
+    ):
+        _systemctl(change, "enable", unit)
+    if state == "restarted" or (state == "started" and unit["active_state"] != "active"):
+        restart(change, unit)
+    if state and not change.check_mode:
+        wait_until_working(change.host, name, socket, timeout)
+
+
+def restart(change: Change, unit: systemd.Unit) -> None:
+    host, name = change.host, unit["name"]
+
+    def run() -> None:
+        # A unit that hit its start limit refuses to start until that is cleared.
+        host.run(["systemctl", "reset-failed", name])
+        # Whether it came up is for wait_until_working to say, with the service's own last words.
+        host.run(["systemctl", "restart", name], timeout=180)
+
+    verb = "restart" if unit["active_state"] in ("active", "activating") else "start"
+    change.act(f"{verb} {name}", "unit", {"unit": name, "action": verb, "was": unit["active_state"]}, run)
+
+
+def reload_units(change: Change) -> None:
+    """Only where a unit file changed: a reload can cut running containers off their GPUs."""
+    change.act("reload systemd's units", "reload", {}, lambda: change.host.output(["systemctl", "daemon-reload"], 120))
+
+
+def wait_until_working(host: Host, name: str, socket: str | None, timeout: float) -> None:
+    """A kubelet must finish its start-up, a runtime with a `socket` must answer CRI, any other must be active."""
+    deadline = time.monotonic() + timeout
+    unit = systemd.unit(host, name)
+    attempt = unit["invocation"]
+    while True:
+        exited = unit["invocation"] != attempt or not (unit["pid"] or unit["sub_state"].startswith("start"))
+        problem = "exited" if exited else _problem(host, unit, socket, deadline)
+        if problem is None:
+            return
+        if problem in ("exited", "serves no CRI") or time.monotonic() >= deadline:
+            last_words = systemd.attempt_log(host, attempt, lines=1)
+            raise NodeError(f"{name} {problem}" + "".join(f"; its last line: {line[:400]}" for line in last_words))
+        time.sleep(_POLL_SECONDS)
+        unit = systemd.unit(host, name)
+
+
+def containers_at_risk(host: Host, unit: systemd.Unit) -> str | None:
+    """Say why running containers would die of a restart of this runtime, if any would."""
+    if unit["kill_mode"] not in _GENTLE_KILL_MODES and _has_shims(host, unit):
+        return f"{unit['name']} has KillMode={unit['kill_mode']}, so a restart kills its running containers"
+    if "docker.service" in unit["dependents"] and host.glob("/run/containerd/io.containerd.runtime.v*/moby/*"):
+        return f"docker.service restarts along with {unit['name']}, which stops Docker's running containers"
+    return None
+
+
+def _has_shims(host: Host, unit: systemd.Unit) -> bool:
+    if not unit["cgroup"]:
+        return False
+    tables = (f"/sys/fs/cgroup{hierarchy}{unit['cgroup']}/cgroup.procs" for hierarchy in ("", "/systemd"))
+    names = (host.read(f"/proc/{pid}/comm") or "" for table in tables for pid in host.lines(table) if pid)
+    return any(name.startswith(("containerd-shim", "conmon")) for name in names)
+
+
+def _problem(host: Host, unit: systemd.Unit, socket: str | None, deadline: float) -> str | None:
+    if unit["active_state"] != "active":
+        return "is still starting"
+    if unit["name"] == "kubelet.service":
+        started = kubelet_startup.watch(host, unit["pid"], deadline - time.monotonic())
+        return {True: None, False: "exited", None: "has not finished starting"}[started]
+    if socket is None:
+        return None
+    cri = probe_cri(host, socket)
+    if cri["state"] == "no_cri":
+        return "serves no CRI"
+    return None if cri["state"] == "serving" else f"does not answer on {socket} ({cri['error']})"
+
+
+def _systemctl(change: Change, verb: str, unit: systemd.Unit) -> None:
+    name = unit["name"]
+    # Only the next boot reads the links that `enable` makes, so it needs no reload.
+    argv = ["systemctl", verb, name, *(["--no-reload"] if verb == "enable" else [])]
+    change.act(f"{verb} {name}", "unit", {"unit": name, "action": verb}, lambda: change.host.output(argv, 120))

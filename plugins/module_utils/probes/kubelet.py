@@ -1,0 +1,127 @@
+"""Finds the kubelet, and what it is doing."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import time
+from typing import Literal, TypedDict
+
+from .. import kubelet_startup, service_command, systemd
+from ..change.pending import is_restart_pending
+from ..host import Host
+from .kubelet_launch import Launch, describe_launch, is_kubelet
+
+State = Literal["absent", "running", "starting", "crash_looping", "failed", "stopped", "masked", "never_started"]
+
+DISTRIBUTION_UNITS = {
+    "k3s.service": "k3s",
+    "k3s-agent.service": "k3s",
+    "rke2-server.service": "rke2",
+    "rke2-agent.service": "rke2",
+    "k0sworker.service": "k0s",
+    "k0scontroller.service": "k0s",
+    "snap.microk8s.daemon-kubelite.service": "microk8s",
+}
+# A kubelet that has been starting for this long waits for something; watching it for longer tells nothing.
+LONGEST_START_SECONDS = 90
+
+
+class Kubelet(TypedDict):
+    state: State
+    distribution: str | None
+    unit: systemd.Unit
+    log: list[str]
+    """The latest start attempt of a kubelet that is not running."""
+    restart_pending: bool
+    launch: Launch | None
+    """None under a distribution, or behind a wrapper that hides the command line."""
+    launch_at_boot: Launch | None
+    """Set where the unit's files changed and systemd has not read them yet."""
+
+
+def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
+    """`wait` gives a crash-looping kubelet that many seconds to come up, as after a fix."""
+    unit = _choose(systemd.units(host, "kubelet.service", *DISTRIBUTION_UNITS))
+    distribution = DISTRIBUTION_UNITS.get(unit["name"])
+    if not unit["installed"]:
+        return _without_unit(host, unit)
+    deadline = time.monotonic() + wait
+    state = _state(host, unit, max(wait, host.patience), distribution)
+    while state == "crash_looping" and time.monotonic() < deadline:
+        time.sleep(1)
+        unit = systemd.unit(host, unit["name"])
+        state = _state(host, unit, deadline - time.monotonic(), distribution)
+    launch = None if distribution else _launch(host, unit)
+    return Kubelet(
+        state=state,
+        distribution=distribution,
+        unit=unit,
+        log=[] if state == "running" else systemd.attempt_log(host, unit["invocation"]),
+        restart_pending=is_restart_pending(host, unit),
+        launch=launch,
+        launch_at_boot=_described(host, service_command.at_boot(host, unit["name"]))
+        if launch and unit["needs_reload"]
+        else None,
+    )
+
+
+def _choose(units: list[systemd.Unit]) -> systemd.Unit:
+    """Leftovers are common: RKE2 installs both of its units, and a k3s node may once have had a kubelet."""
+    return max(units, key=lambda unit: (unit["active_state"] == "active", unit["enabled"], unit["installed"]))
+
+
+def _state(host: Host, unit: systemd.Unit, patience: float, distribution: str | None) -> State:
+    if unit["sub_state"].startswith("auto-restart"):
+        return "crash_looping"
+    if unit["active_state"] == "failed":
+        return "masked" if unit["masked"] else "failed"
+    if unit["active_state"] in ("inactive", "deactivating"):
+        if unit["masked"]:
+            return "masked"
+        if unit["active_state"] == "deactivating" and unit["result"] != "success":
+            return "crash_looping"
+        return "stopped" if systemd.was_stopped(host, unit) else "never_started"
+    if not unit["pid"]:
+        return "starting"
+    is_young = (unit["age"] or 0) < LONGEST_START_SECONDS
+    started = kubelet_startup.watch(host, unit["pid"], patience if is_young else 0)
+    if started is None:
+        # A distribution's server may run no kubelet at all.
+        return "running" if distribution and not is_young and unit["active_state"] == "active" else "starting"
+    return "running" if started else "crash_looping"
+
+
+def _launch(host: Host, unit: systemd.Unit) -> Launch | None:
+    launch = _described(host, service_command.loaded(host, unit))
+    if launch is None and (pid := _find_process(host)):
+        return _described(host, service_command.of_process(host, pid))
+    return launch
+
+
+def _described(host: Host, command: service_command.Command) -> Launch | None:
+    return describe_launch(host, command) if is_kubelet(host, command.argv) else None
+
+
+def _without_unit(host: Host, unit: systemd.Unit) -> Kubelet:
+    """Another init system, or a person, may have started a kubelet."""
+    kubelet = Kubelet(
+        state="absent", distribution=None, unit=unit, log=[], restart_pending=False, launch=None, launch_at_boot=None
+    )
+    if pid := _find_process(host):
+        kubelet["state"] = "running" if kubelet_startup.watch(host, pid, host.patience) else "starting"
+        kubelet["launch"] = _described(host, service_command.of_process(host, pid))
+    return kubelet
+
+
+def _find_process(host: Host) -> int | None:
+    """A hypervisor sees its guests' kubelets too; theirs have another PID namespace."""
+    for name in host.listdir("/proc"):
+        with contextlib.suppress(OSError):
+            if (
+                name.isdigit()
+                and host.read_bytes(f"/proc/{name}/comm") == b"kubelet\n"
+                and os.readlink(host.path(f"/proc/{name}/ns/pid")) == os.readlink(host.path("/proc/self/ns/pid"))
+            ):
+                return int(name)
+    return None

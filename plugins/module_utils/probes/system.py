@@ -1,0 +1,60 @@
+"""What kind of machine this is."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from typing import TypedDict
+
+from .. import systemd
+from ..formats import environment_file
+from ..host import Host
+
+_MARKERS = {"/.dockerenv": "docker", "/run/.containerenv": "podman"}
+
+
+class System(TypedDict):
+    hostname: str
+    os: str
+    kernel: str
+    architecture: str
+    is_root: bool
+    has_systemd: bool
+    container: str | None
+    """lxc, docker, systemd-nspawn and the like; None on a machine with a kernel of its own."""
+    user_namespace: bool
+
+
+def probe_system(host: Host) -> System:
+    uname = os.uname()
+    release = environment_file.parse(host.read("/etc/os-release") or "")
+    return System(
+        hostname=uname.nodename,
+        os=release.get("PRETTY_NAME", uname.sysname),
+        kernel=uname.release,
+        architecture=uname.machine,
+        is_root=os.geteuid() == 0,
+        has_systemd=systemd.is_running(host),
+        container=container_of(host),
+        user_namespace=in_user_namespace(host),
+    )
+
+
+def container_of(host: Host) -> str | None:
+    """Name the container manager, if this node shares its kernel. Fixes ask this before they touch the kernel."""
+    declared = (host.read("/run/systemd/container") or "").strip()
+    if declared:
+        return declared
+    with contextlib.suppress(PermissionError):
+        for variable in (host.read("/proc/1/environ") or "").split("\0"):
+            if variable.startswith("container="):
+                return variable.partition("=")[2] or "unknown"
+    for marker, manager in _MARKERS.items():
+        if host.exists(marker):
+            return manager
+    return "unknown" if in_user_namespace(host) else None
+
+
+def in_user_namespace(host: Host) -> bool:
+    mapping = (host.read("/proc/self/uid_map") or "").split()
+    return bool(mapping) and mapping != ["0", "0", "4294967295"]

@@ -1,0 +1,118 @@
+"""The command line that systemd gives a service, followed through drop-ins and environment files."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from . import systemd
+from .formats import environment_file, unit_file
+from .host import Host
+
+# /run is left out: it is empty at the next boot.
+_UNIT_DIRECTORIES = (
+    "/etc/systemd/system",
+    "/usr/local/lib/systemd/system",
+    "/usr/lib/systemd/system",
+    "/lib/systemd/system",
+)
+
+
+class Command(NamedTuple):
+    argv: list[str]
+    origins: list[str]
+    """For each word, the file that it came from."""
+    environment: dict[str, str]
+    """May hold credentials."""
+    missing_files: list[str]
+    """Required environment files that are absent, so that systemd cannot start the service."""
+
+
+class _Service:
+    """The [Service] settings that make up a command."""
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self.words_file = ""
+        self.variables: dict[str, tuple[str, str]] = {}
+        self.environment_files: list[str] = []
+
+    def assign(self, key: str, value: str, path: str) -> None:
+        if key == "ExecStart":
+            self.words, self.words_file = unit_file.split_words(value), path
+        elif key == "EnvironmentFile":
+            self.environment_files = [*self.environment_files, value] if value else []
+        elif key == "Environment" and not value:
+            self.variables = {}
+        elif key == "Environment":
+            for name, is_assignment, content in (word.partition("=") for word in unit_file.split_words(value)):
+                if is_assignment:
+                    self.variables[name] = (content, path)
+
+
+def loaded(host: Host, unit: systemd.Unit) -> Command:
+    """Return the command of the next start in this boot."""
+    texts = {path: host.read(path) or "" for path in unit["files"]}
+    service = _from_files(texts)
+    # The files keep the quoting that `systemctl show` drops, but only systemd knows stale settings and specifiers.
+    if unit["needs_reload"] or any("%" in text for text in texts.values()):
+        service = _from_systemd(host, unit, service)
+    return _resolve(host, service)
+
+
+def at_boot(host: Host, name: str) -> Command:
+    """Return the command as the files on disk have it."""
+    fragments = [path for path in (f"{directory}/{name}" for directory in _UNIT_DIRECTORIES) if host.exists(path)]
+    paths = fragments[:1] + host.drop_ins(f"{directory}/{name}.d" for directory in _UNIT_DIRECTORIES)
+    return _resolve(host, _from_files({path: host.read(path) or "" for path in paths}))
+
+
+def of_process(host: Host, pid: int) -> Command:
+    path = f"/proc/{pid}/cmdline"
+    argv = (host.read(path) or "").rstrip("\0").split("\0")
+    return Command(argv, [path] * len(argv), {}, [])
+
+
+def _from_files(texts: dict[str, str]) -> _Service:
+    service = _Service()
+    for path, text in texts.items():
+        for key, value in unit_file.assignments(text, "Service"):
+            service.assign(key, value, path)
+    return service
+
+
+def _from_systemd(host: Host, unit: systemd.Unit, on_disk: _Service) -> _Service:
+    shown = systemd.show(host, [unit["name"]], "ExecStart,Environment,EnvironmentFiles")[0]
+    service = _Service()
+    argv = re.search(r"argv\[\]=(.*?) ; ignore_errors=", shown.get("ExecStart", ""))
+    service.words, service.words_file = argv.group(1).split() if argv else [], on_disk.words_file
+    service.assign("Environment", shown.get("Environment", ""), unit["name"])
+    for name in service.variables.keys() & on_disk.variables.keys():
+        service.variables[name] = (service.variables[name][0], on_disk.variables[name][1])
+    for path, optional in re.findall(r"(.+) \(ignore_errors=(yes|no)\)", shown.get("EnvironmentFiles", "")):
+        service.environment_files.append(f"-{path}" if optional == "yes" else path)
+    return service
+
+
+def _resolve(host: Host, service: _Service) -> Command:
+    variables = dict(service.variables)
+    missing = []
+    for entry in service.environment_files:
+        paths = host.glob(entry.lstrip("-"))
+        if not paths and not entry.startswith("-"):
+            missing.append(entry)
+        for path in paths:
+            variables.update(
+                {name: (value, path) for name, value in environment_file.parse(host.read(path) or "").items()}
+            )
+    environment = {name: value for name, (value, _) in variables.items()}
+    argv, origins = [], []
+    for word in service.words:
+        variable = re.search(r"\$\{?(\w+)", word)
+        origin = variables[variable.group(1)][1] if variable and variable.group(1) in variables else service.words_file
+        expanded = unit_file.expand(word, environment)
+        argv += expanded
+        origins += [origin] * len(expanded)
+    if argv:
+        argv[0] = argv[0].lstrip("-@:+!")
+    return Command(argv, origins, environment, missing)

@@ -1,0 +1,128 @@
+"""What systemd and its journal say about units."""
+
+from __future__ import annotations
+
+import calendar
+import time
+from typing import TypedDict
+
+from .host import Host
+from .scrub import scrub
+
+_PROPERTIES = (
+    "Id,LoadState,ActiveState,SubState,UnitFileState,Result,MainPID,NRestarts,InvocationID,KillMode,ControlGroup,"
+    "NeedDaemonReload,FragmentPath,DropInPaths,WantedBy,RequiredBy,BoundBy,ConsistsOf,TriggeredBy,"
+    "ExecMainStartTimestamp,ExecMainStartTimestampMonotonic"
+)
+_LONGEST_LINE = 2000
+
+
+class Unit(TypedDict):
+    name: str
+    installed: bool
+    masked: bool
+    enabled: bool
+    active_state: str
+    sub_state: str
+    result: str
+    pid: int
+    restarts: int
+    invocation: str
+    started_at: float | None
+    """When the main process last started, in seconds since the epoch."""
+    age: float | None
+    kill_mode: str
+    cgroup: str
+    needs_reload: bool
+    files: list[str]
+    """The unit file, then its drop-ins, as loaded."""
+    wanted_by: list[str]
+    dependents: list[str]
+    """Units that stop or restart along with this one."""
+
+
+def is_running(host: Host) -> bool:
+    return host.exists("/run/systemd/system")
+
+
+def show(host: Host, names: list[str], properties: str) -> list[dict[str, str]]:
+    """Return the named properties of each unit, in order. A repeated property is joined with newlines."""
+    if not names or not is_running(host):
+        return [{} for _ in names]
+    blocks = []
+    for block in host.output(["systemctl", "show", f"--property=Id,{properties}", "--", *names]).split("\n\n"):
+        values: dict[str, str] = {}
+        for line in block.strip("\n").split("\n"):
+            key, _, value = line.partition("=")
+            values[key] = f"{values[key]}\n{value}" if key in values else value
+        blocks.append(values)
+    return blocks
+
+
+def units(host: Host, *names: str) -> list[Unit]:
+    """Describe units with one call. Without systemd, none is installed."""
+    return [_unit(name, shown) for name, shown in zip(names, show(host, list(names), _PROPERTIES))]
+
+
+def unit(host: Host, name: str) -> Unit:
+    return units(host, name)[0]
+
+
+def journal(host: Host, *selection: str, lines: int) -> list[str]:
+    """Return the last bare messages that journalctl's arguments select, without credentials."""
+    if not is_running(host):
+        return []
+    out = host.run(["journalctl", "--quiet", "--no-pager", "--output=cat", f"--lines={lines}", *selection]).out
+    return [scrub(line)[:_LONGEST_LINE] for line in out.splitlines()]
+
+
+def attempt_log(host: Host, invocation: str, lines: int = 1500) -> list[str]:
+    """Return what one start of a unit logged. Old kubelets print a long stack trace after the line that matters."""
+    return journal(host, f"_SYSTEMD_INVOCATION_ID={invocation}", lines=lines) if invocation else []
+
+
+def was_stopped(host: Host, described: Unit) -> bool:
+    """Tell a unit that someone stopped from one that never started in this boot."""
+    if described["active_state"] not in ("inactive", "deactivating") or not described["installed"]:
+        return False
+    # systemd forgets a disabled unit once it stops, but the journal does not.
+    return described["started_at"] is not None or bool(journal(host, "--boot", f"--unit={described['name']}", lines=1))
+
+
+def _unit(name: str, shown: dict[str, str]) -> Unit:
+    def words(*keys: str) -> list[str]:
+        return [word for key in keys for word in shown.get(key, "").split()]
+
+    monotonic = int(shown.get("ExecMainStartTimestampMonotonic") or 0)
+    age = time.monotonic() - monotonic / 1e6 if monotonic else None
+    file_state = shown.get("UnitFileState", "")
+    wanted_by = words("WantedBy", "RequiredBy")
+    return Unit(
+        name=name,
+        installed=shown.get("LoadState", "not-found") != "not-found",
+        masked=shown.get("LoadState") == "masked" or file_state.startswith("masked"),
+        enabled=file_state in ("enabled", "alias") or (file_state in ("static", "generated") and bool(wanted_by)),
+        active_state=shown.get("ActiveState", "inactive"),
+        sub_state=shown.get("SubState", "dead"),
+        result=shown.get("Result", "success"),
+        pid=int(shown.get("MainPID") or 0),
+        restarts=int(shown.get("NRestarts") or 0),
+        invocation=shown.get("InvocationID", ""),
+        started_at=None if age is None else _started_at(age, shown.get("ExecMainStartTimestamp", "")),
+        age=age,
+        kill_mode=shown.get("KillMode", ""),
+        cgroup=shown.get("ControlGroup", ""),
+        needs_reload=shown.get("NeedDaemonReload") == "yes",
+        files=words("FragmentPath", "DropInPaths"),
+        wanted_by=wanted_by,
+        dependents=words("RequiredBy", "BoundBy", "ConsistsOf"),
+    )
+
+
+def _started_at(age: float, timestamp: str) -> float:
+    """The age is exact until the clock is stepped; the timestamp survives that, but has whole seconds."""
+    by_age = time.time() - age
+    try:
+        return min(by_age, calendar.timegm(time.strptime(timestamp, "%a %Y-%m-%d %H:%M:%S UTC")) + 1)
+    except ValueError:
+        return by_age

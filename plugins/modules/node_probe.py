@@ -1,0 +1,55 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: node_probe
+short_description: Internal. Runs probes for this collection's action plugins
+description:
+  - Its result holds raw configuration files, so it refuses to run unless that result is hidden.
+  - Use M(kubeready.node.node_facts) instead.
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.read_only]
+options:
+  requests:
+    description: The probes to run, each with C(probe) and C(args).
+    type: list
+    elements: dict
+    required: true
+  timeout:
+    description: Seconds after which a probe is abandoned.
+    type: float
+    required: true
+  patience:
+    description: Seconds that a probe waits for one command or socket.
+    type: float
+    required: true
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.host import Host
+from ..module_utils.probes.registry import PROBES
+from ..module_utils.probes.runner import run_probes
+
+
+class QuietModule(AnsibleModule):
+    def _log_invocation(self) -> None:
+        """An audit leaves no trace, not even in the journal."""
+
+
+def main() -> None:
+    module = QuietModule(
+        argument_spec={
+            "requests": {"type": "list", "elements": "dict", "required": True},
+            "timeout": {"type": "float", "required": True},
+            "patience": {"type": "float", "required": True},
+        },
+        supports_check_mode=True,
+    )
+    if not module.no_log:
+        module.fail_json(msg="node_probe is internal; use kubeready.node.node_facts")
+    host = Host(patience=module.params["patience"])
+    module.exit_json(answers=run_probes(host, PROBES, module.params["requests"], module.params["timeout"]))
+
+
+if __name__ == "__main__":
+    main()

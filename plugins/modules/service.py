@@ -1,0 +1,60 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: service
+short_description: Start and enable the kubelet or a container runtime, and wait until it works
+description:
+  - Unlike M(ansible.builtin.systemd_service), it does not take C(active) for an answer.
+    A kubelet must finish its start-up, and a runtime must answer a CRI call.
+  - A masked unit is unmasked. The role C(kubeready.node.kubelet) asks for consent first; this module does not.
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.fix]
+options:
+  name:
+    description: The unit, such as V(kubelet), V(containerd), V(crio) or V(docker).
+    type: str
+    required: true
+  state:
+    description: If unset, the service is neither started nor restarted.
+    type: str
+    choices: [started, restarted]
+  enabled:
+    description: Make it start at boot. V(false) leaves that as it is.
+    type: bool
+    default: true
+  socket:
+    description: The CRI socket on which a runtime must answer.
+    type: str
+  timeout:
+    description: Seconds to wait for the service to work.
+    type: int
+    default: 120
+"""
+
+EXAMPLES = r"""
+- name: Have containerd serve CRI, now and at boot
+  kubeready.node.service:
+    name: containerd
+    state: started
+    socket: /run/containerd/containerd.sock
+"""
+
+from ..module_utils.change.fix_module import run_fix_module
+from ..module_utils.fixes.service import ensure_service
+
+
+def main() -> None:
+    run_fix_module(
+        {
+            "name": {"type": "str", "required": True},
+            "state": {"type": "str", "choices": ["started", "restarted"]},
+            "enabled": {"type": "bool", "default": True},
+            "socket": {"type": "str"},
+            "timeout": {"type": "int", "default": 120},
+        },
+        ensure_service,
+    )
+
+
+if __name__ == "__main__":
+    main()

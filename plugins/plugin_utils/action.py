@@ -1,0 +1,119 @@
+"""The base of every action plugin, and the one way to run a module without leaking what it reads."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from ansible.errors import AnsibleConnectionFailure, AnsibleError
+from ansible.plugins.action import ActionBase
+
+from ..module_utils.scrub import scrub
+from .errors import BadInput, CannotAudit, Refused, Undecidable, Unreachable
+from .findings import Remedy
+from .fixes.registry import run_remedy
+from .options import Options, read_options
+from .run_store import RunStore
+from .session import ModuleResult, Session
+
+INTENT_ARGUMENTS = {
+    "target_version": {"type": "raw"},
+    "proxy_mode": {"type": "str"},
+    "network_plugin": {"type": "str"},
+}
+
+
+class NodeAction(ActionBase):
+    ARGUMENTS: ClassVar[Mapping[str, Any]] = {}
+
+    def perform(self) -> ModuleResult:
+        raise NotImplementedError
+
+    def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> ModuleResult:
+        super().run(tmp, task_vars)
+        self.variables = task_vars or {}
+        self.host_name = str(self.variables.get("inventory_hostname"))
+        self.arguments: dict[str, Any] = _plain(self.validate_argument_spec(dict(self.ARGUMENTS))[1])
+        self.store = RunStore.of_this_run()
+        try:
+            return self.perform()
+        except BadInput as error:
+            return {"failed": True, "changed": False, "msg": f"{str(error).rstrip('.')}. Nothing was changed."}
+        except (CannotAudit, Refused, Undecidable) as error:
+            return {"failed": True, "changed": False, "msg": str(error)}
+        except Unreachable as error:
+            return {"unreachable": True, "changed": False, "msg": str(error)}
+        finally:
+            with contextlib.suppress(AnsibleError):
+                self._remove_tmp_path(self._connection._shell.tmpdir)
+
+    def variable(self, name: str) -> Any:
+        """Return a variable, templated. An argument overrides the `kubeready_` variable of its name."""
+        argument = self.arguments.get(name.removeprefix("kubeready_")) if name.startswith("kubeready_") else None
+        if argument is not None or name not in self.variables:
+            return argument
+        try:
+            return _plain(self._templar.template(self.variables[name]))
+        except AnsibleError as error:
+            raise Undecidable(f"{name} cannot be templated: {error}") from None
+
+    def options(self) -> Options:
+        return read_options(self.variable, self.variables.get("group_names", []))
+
+    def session(self) -> Session:
+        return Session(
+            run_module=self._run_hidden,
+            options=self.options(),
+            run_id=self.arguments.get("run_id") or self.store.run_id,
+            check_mode=bool(self._task.check_mode),
+            donor=self.arguments.get("donor"),
+            reboot=self._reboot,
+        )
+
+    def _run_hidden(self, module: str, args: Mapping[str, Any]) -> ModuleResult:
+        """The task's flag keeps arguments out of the node's journal; the connection's keeps output out of -vvvv."""
+        context = self._connection._play_context
+        saved = self._task.no_log, context.no_log
+        self._task.no_log = context.no_log = True
+        try:
+            result = self._execute_module(f"kubeready.node.{module}", _plain(args), task_vars=self.variables)
+        except AnsibleConnectionFailure as error:
+            raise Unreachable(scrub(" ".join(str(error).split()))[-300:]) from None
+        except AnsibleError as error:
+            return {"failed": True, "msg": scrub(str(error))}
+        finally:
+            self._task.no_log, context.no_log = saved
+        return {key: value for key, value in result.items() if key not in ("invocation", "exception")}
+
+    def _reboot(self) -> ModuleResult:
+        task = self._task.copy()
+        task.action, task.args = "ansible.builtin.reboot", {"msg": "Reboot by kubeready.node"}
+        action = self._shared_loader_obj.action_loader.get(
+            task.action,
+            task=task,
+            connection=self._connection,
+            play_context=self._play_context,
+            loader=self._loader,
+            templar=self._templar,
+            shared_loader_obj=self._shared_loader_obj,
+        )
+        return dict(action.run(task_vars=self.variables))
+
+
+class FixAction(NodeAction):
+    """Makes a fix that has a controller side usable as an ordinary module."""
+
+    MODULE: ClassVar[str]
+
+    def perform(self) -> ModuleResult:
+        args = {name: value for name, value in self.arguments.items() if name not in ("run_id", "donor")}
+        result = run_remedy(self.session(), Remedy(self.MODULE, args))
+        shown = ("changed", "failed", "msg", "changes", "left", "notes", "diff", "warnings")
+        return {key: result[key] for key in shown if key in result}
+
+
+def _plain(value: Any) -> Any:
+    """Shed Ansible's wrapper types."""
+    return json.loads(json.dumps(value, default=str))

@@ -1,0 +1,91 @@
+"""Is the kubelet up, and will it be after a reboot?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TypedDict
+
+from ...module_utils.probes.healthz import probe_healthz
+from ...module_utils.probes.kubelet import LONGEST_START_SECONDS
+from ..findings import Finding, Fix, Remedy, automatic, moments
+from ..node import Node
+from ..survey import Survey
+from ..topic import Topic
+
+ID = "kubelet.not_running"
+_DOWN = {
+    "crash_looping": "is crash-looping",
+    "failed": "has failed",
+    "starting": "is stuck starting",
+    "stopped": "was stopped",
+    "masked": "is masked",
+    "never_started": "has not been started",
+}
+
+
+class Health(TypedDict):
+    problem: str | None
+
+
+def gather(survey: Survey, node: Node) -> Health:
+    # With a broken file on disk, the port that the running kubelet uses is not known.
+    if not node.kubelet_is_running or not node.config or node.config["problems"]:
+        return Health(problem=None)
+    address, port = node.setting("healthzBindAddress"), node.setting("healthzPort")
+    if not isinstance(port, int) or not 0 < port < 2**16:
+        return Health(problem=None)
+    loopback = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}
+    return Health(problem=survey.ask(probe_healthz, address=loopback.get(str(address), str(address)), port=port))
+
+
+def check(health: Health, node: Node) -> Iterator[Finding]:
+    unit = node.kubelet["unit"]
+    name = unit["name"]
+    evidence = [f"{name}: {unit['active_state']} ({unit['sub_state']}), restarted {unit['restarts']} times"]
+    if node.kubelet["state"] == "starting" and not unit["restarts"] and (unit["age"] or 0) < LONGEST_START_SECONDS:
+        yield Finding(ID, "unknown", f"{name} is still starting", evidence, Fix("Audit again in a minute."))
+    elif not node.kubelet_is_running:
+        yield _down(node, evidence)
+    elif health["problem"]:
+        fix = _restart(node, f"Restart {name}.")
+        yield Finding(ID, "blocker", "the kubelet runs, and fails its health check", [health["problem"]], fix)
+    elif node.kubelet["restart_pending"]:
+        evidence = ["its files were edited by a run that did not restart it"]
+        yield Finding(ID, "warning", "the kubelet runs with outdated settings", evidence, _restart(node, "Restart it."))
+    if node.kubelet_is_running and not unit["enabled"]:
+        yield _not_at_boot(node)
+
+
+def _down(node: Node, evidence: list[str]) -> Finding:
+    state, unit = node.kubelet["state"], node.kubelet["unit"]
+    name, when = unit["name"], moments(now=True, next_boot=not unit["enabled"])
+    if node.config and not node.config["binary_found"]:
+        summary = f"{name} starts {node.config['binary']}, which does not exist"
+        return Finding(ID, "blocker", summary, evidence, Fix("Install the kubelet again."), ("now", "next_boot"))
+    if not unit["enabled"] and not unit["masked"]:
+        evidence = [*evidence, f"{name} is not enabled at boot"]
+    remedy = Remedy("service", {"name": name, "state": "restarted"}, starts_kubelet=True)
+    fix = automatic(f"Start {name}{'' if unit['enabled'] else ', and enable it'}.", remedy, needs=node.restart_consent)
+    subject = "failing" if state in ("crash_looping", "failed", "starting") else ""
+    return Finding(ID, "blocker", f"{name} {_DOWN[state]}", evidence, fix, when, subject=subject)
+
+
+def _restart(node: Node, text: str) -> Fix:
+    if not node.kubelet["unit"]["installed"]:
+        return Fix(text)
+    remedy = Remedy("service", {"name": node.kubelet["unit"]["name"], "state": "restarted"}, starts_kubelet=True)
+    return automatic(text, remedy, needs=("restart",))
+
+
+def _not_at_boot(node: Node) -> Finding:
+    unit = node.kubelet["unit"]
+    name = unit["name"]
+    if not unit["installed"]:
+        fix = Fix("Make sure that the init system starts it.")
+        return Finding(ID, "warning", "no systemd unit starts this kubelet at boot", (), fix, ("next_boot",))
+    fix = automatic(f"Enable {name}.", Remedy("service", {"name": name}), needs=("restart",) if unit["masked"] else ())
+    state = "masked" if unit["masked"] else "not enabled"
+    return Finding(ID, "warning", f"{name} is {state}, and will not start at boot", (), fix, ("next_boot",))
+
+
+TOPIC = Topic("kubelet_health", (ID,), gather, check, applies=lambda node: node.has_kubelet)

@@ -1,0 +1,12 @@
+"""Every topic that an audit covers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..topic import Topic
+from . import (
+    kubelet_service,
+)
+
+TOPICS: tuple[Topic[Any], ...] = (kubelet_service.TOPIC,)

@@ -1,0 +1,27 @@
+"""The exceptions that controller-side code raises on purpose. Their messages are for the operator."""
+
+from __future__ import annotations
+
+
+class BadInput(Exception):
+    """A variable or an argument is wrong."""
+
+
+class Undecidable(Exception):
+    """Something that a check needs could not be read. Its findings become `unknown`."""
+
+
+class Refused(Exception):
+    """A fix will not go ahead."""
+
+
+class CannotAudit(Exception):
+    """No module runs on this host."""
+
+    def __init__(self, finding_id: str, reason: str) -> None:
+        super().__init__(reason)
+        self.finding_id = finding_id
+
+
+class Unreachable(Exception):
+    """The connection to the host failed."""

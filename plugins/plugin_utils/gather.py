@@ -1,0 +1,58 @@
+"""Turns a node's raw answers into facts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from ..module_utils.probes.kubelet import probe_kubelet
+from ..module_utils.probes.network import Network, probe_network
+from ..module_utils.probes.runtime import probe_runtimes
+from ..module_utils.probes.system import probe_system
+from .checks.topics import TOPICS
+from .errors import Undecidable
+from .kubelet.facts import kubelet_facts
+from .node import Facts, Node
+from .runtime.facts import gather_runtime
+from .survey import Pending, Survey
+
+
+def gather_shared(survey: Survey, kubelet_wait: float = 0) -> Facts:
+    """Gather the sections that every topic may use. The first round asks only what they start from."""
+    facts = Facts(sections={}, unknown={})
+    node = Node(facts)
+    survey.maybe(probe_runtimes)
+    survey.maybe(probe_system)
+    try:
+        facts["sections"]["kubelet"] = kubelet_facts(survey.ask(probe_kubelet, wait=kubelet_wait))
+    except Pending:
+        raise
+    except Undecidable as error:
+        facts["unknown"]["kubelet"] = f"the kubelet could not be inspected: {error}"
+    _add(facts, "system", lambda: survey.ask(probe_system))
+    _add(facts, "runtime", lambda: gather_runtime(survey, node))
+    _add(facts, "network", lambda: _gather_network(survey, node))
+    return facts
+
+
+def gather_facts(survey: Survey, kubelet_wait: float = 0) -> Facts:
+    facts = gather_shared(survey, kubelet_wait)
+    node = Node(facts)
+    for topic in TOPICS:
+        try:
+            if topic.applies(node):
+                _add(facts, topic.name, partial(topic.gather, survey, node))
+        except Undecidable as error:
+            facts["unknown"][topic.name] = str(error)
+    return facts
+
+
+def _add(facts: Facts, name: str, gather: Callable[[], object]) -> None:
+    try:
+        facts["sections"][name] = gather()
+    except Undecidable as error:
+        facts["unknown"][name] = str(error)
+
+
+def _gather_network(survey: Survey, node: Node) -> Network:
+    return survey.ask(probe_network, kubelet_root=node.root_dir, cni_directory=node.runtime["cni_directory"])

@@ -1,0 +1,131 @@
+"""Judges a node's facts for three moments: now, the next boot, and a target version."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from .catalog import depth
+from .cause import choose_cause, with_journal
+from .checks.topics import TOPICS
+from .errors import Undecidable
+from .findings import Finding, Fix, unknown
+from .intent import Intent
+from .node import Facts, Node
+from .version import Version
+
+Status = Literal["unreachable", "blocked", "unknown", "ready"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    findings: list[Finding]
+    passed: list[str]
+    cause: str | None
+
+    @property
+    def status(self) -> Status:
+        severities = {finding.severity for finding in self.findings}
+        return "blocked" if "blocker" in severities else "unknown" if "unknown" in severities else "ready"
+
+
+def judge(facts: Facts, intent: Intent) -> Verdict:
+    node = Node(facts, intent)
+    present, checked = _run_checks(node)
+    findings = [_for_this_kubelet(finding, node) for finding in present]
+    if "kubelet" in facts["sections"]:
+        findings += _from_next_boot(node, present)
+        findings += _from_upgrade(node, present)
+        findings = with_journal(findings, checked, node)
+    passed = sorted(checked - {finding.id for finding in findings}, key=depth)
+    if "system" in facts["sections"] and not node.system["is_root"]:
+        findings = _without_root(findings)
+    return Verdict(sorted(findings, key=lambda finding: depth(finding.id)), passed, choose_cause(findings, node))
+
+
+def cannot_audit(finding_id: str, reason: str) -> Verdict:
+    if finding_id == "python.missing":
+        fix = Fix("Install Python 3.8 or later, or set ansible_python_interpreter to where it is.")
+        return Verdict([Finding(finding_id, "blocker", reason, (), fix)], [], finding_id)
+    return Verdict([unknown(finding_id, reason)], [], None)
+
+
+def _run_checks(node: Node) -> tuple[list[Finding], set[str]]:
+    findings: list[Finding] = []
+    checked: set[str] = set()
+    for topic in TOPICS:
+        own: list[Finding] = []
+        try:
+            if not topic.applies(node):
+                continue
+            # One by one, so that what a check found before it got stuck is kept.
+            for finding in topic.check(node.section(topic.name), node):
+                own.append(finding)
+        except Undecidable as error:
+            found = {finding.id for finding in own if finding.severity == "blocker"}
+            own += [unknown(finding_id, str(error)) for finding_id in topic.ids if finding_id not in found]
+        findings += own
+        checked.update(topic.ids)
+    return findings, checked
+
+
+def _for_this_kubelet(finding: Finding, node: Node) -> Finding:
+    """Say what a start-up fault means here: a kubelet that is already past it still works."""
+    if not finding.stops_start:
+        return finding
+    if "now" not in finding.when:
+        return _prefixed(finding, "kubelet will not start after a reboot", severity="warning")
+    state = node.kubelet["state"] if "kubelet" in node.facts["sections"] else None
+    if state == "running":
+        return _prefixed(finding, "kubelet will not survive its next restart", severity="warning")
+    return _prefixed(finding, "kubelet exits" if state in ("crash_looping", "failed") else "kubelet cannot start")
+
+
+def _prefixed(finding: Finding, prefix: str, severity: Literal["warning"] | None = None) -> Finding:
+    return replace(finding, summary=f"{prefix}: {finding.summary}", severity=severity or finding.severity)
+
+
+def _new_blockers(node: Node, seen: set[tuple[str, str]]) -> Iterator[Finding]:
+    for finding in _run_checks(node)[0]:
+        if finding.severity == "blocker" and (finding.id, finding.subject) not in seen:
+            yield finding
+
+
+def _blocker_keys(findings: list[Finding]) -> set[tuple[str, str]]:
+    return {(finding.id, finding.subject) for finding in findings if finding.severity == "blocker"}
+
+
+def _from_next_boot(node: Node, present: list[Finding]) -> Iterator[Finding]:
+    """Topics judge the next boot themselves. This is for unit files that changed with no daemon-reload."""
+    if node.kubelet["config_at_boot"]:
+        for finding in _new_blockers(replace(node, after_boot=True), _blocker_keys(present)):
+            evidence = [*finding.evidence, "the kubelet's unit changed on disk, and systemd has not read it yet"]
+            later = replace(finding, when=("next_boot",), evidence=evidence, fix=Fix(finding.fix.text))
+            yield _prefixed(later, "after a reboot or daemon-reload", severity="warning")
+
+
+def _from_upgrade(node: Node, present: list[Finding]) -> Iterator[Finding]:
+    """Judge the same facts at each release on the way, to name the first that a fault stops."""
+    target, current = node.intent.target, node.version
+    if target is None:
+        return
+    # A fault that a running kubelet has survived so far counts: an upgrade restarts it.
+    seen = _blocker_keys([finding for finding in present if not (finding.stops_start and node.kubelet_is_running)])
+    first = current.minor + 1 if current and current.minor < target.minor else target.minor
+    for minor in range(first, target.minor + 1):
+        release = Version(1, minor)
+        for finding in list(_new_blockers(replace(node, future_version=release), seen)):
+            if "now" in finding.when:
+                seen.add((finding.id, finding.subject))
+                prefix = f"kubelet {release.release} will not start" if finding.stops_start else f"at {release.release}"
+                yield _prefixed(replace(finding, when=("target_version",)), prefix)
+
+
+def _without_root(findings: list[Finding]) -> list[Finding]:
+    """One finding names the cause, in place of one for each thing that could not be read."""
+    unread = [f"{finding.id} {finding.summary}" for finding in findings if finding.severity == "unknown"]
+    denied = Finding(
+        "access.denied", "unknown", "not running as root, so the audit is incomplete", unread, Fix("Run with --become.")
+    )
+    return [denied, *(finding for finding in findings if finding.severity != "unknown")]

@@ -1,0 +1,48 @@
+"""Distributions that bring a kubelet and a runtime of their own, and generate the files of both."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Distribution:
+    title: str
+    socket: str
+    root_dir: str
+    configured_in: str
+    """Where its operator changes a kubelet setting."""
+    settings: Mapping[str, Any]
+    """Where its kubelet differs from upstream's defaults."""
+
+
+_TOLERATES_SWAP = {"failSwapOn": False}
+
+DISTRIBUTIONS = {
+    "k3s": Distribution(
+        "k3s",
+        "/run/k3s/containerd/containerd.sock",
+        "/var/lib/kubelet",
+        "/etc/rancher/k3s/config.yaml",
+        _TOLERATES_SWAP,
+    ),
+    "rke2": Distribution(
+        "RKE2",
+        "/run/k3s/containerd/containerd.sock",
+        "/var/lib/kubelet",
+        "/etc/rancher/rke2/config.yaml",
+        _TOLERATES_SWAP,
+    ),
+    "k0s": Distribution(
+        "k0s", "/run/k0s/containerd.sock", "/var/lib/k0s/kubelet", "the worker profile in k0s.yaml", _TOLERATES_SWAP
+    ),
+    "microk8s": Distribution(
+        "MicroK8s",
+        "/var/snap/microk8s/common/run/containerd.sock",
+        "/var/snap/microk8s/common/var/lib/kubelet",
+        "/var/snap/microk8s/current/args/kubelet",
+        _TOLERATES_SWAP,
+    ),
+}

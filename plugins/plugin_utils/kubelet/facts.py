@@ -1,0 +1,39 @@
+"""The facts about the kubelet that every check may use."""
+
+from __future__ import annotations
+
+from typing import Literal, TypedDict
+
+from ...module_utils.probes.kubelet import Kubelet, State
+from ...module_utils.systemd import Unit
+from .config import Config, effective_config
+
+
+class KubeletFacts(TypedDict):
+    state: State | Literal["unjoined"]
+    """`unjoined`: installed, and waiting for kubeadm to write its configuration."""
+    distribution: str | None
+    unit: Unit
+    log: list[str]
+    restart_pending: bool
+    config: Config | None
+    config_at_boot: Config | None
+
+
+def kubelet_facts(probed: Kubelet) -> KubeletFacts:
+    config = effective_config(probed["launch"]) if probed["launch"] else None
+    is_unjoined = (
+        config is not None
+        and probed["state"] != "running"
+        and not config["has_joined"]
+        and any(problem["kind"] == "missing" for problem in config["problems"])
+    )
+    return KubeletFacts(
+        state="unjoined" if is_unjoined else probed["state"],
+        distribution=probed["distribution"],
+        unit=probed["unit"],
+        log=probed["log"],
+        restart_pending=probed["restart_pending"],
+        config=config,
+        config_at_boot=effective_config(probed["launch_at_boot"]) if probed["launch_at_boot"] else None,
+    )

@@ -1,0 +1,155 @@
+"""What a check sees: the facts that all topics share, the operator's intent, and the version being judged."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, TypedDict, cast
+
+from ..module_utils.probes.kubelet_launch import DEFAULT_ROOT
+from ..module_utils.probes.network import Network
+from ..module_utils.probes.system import System
+from .errors import Undecidable
+from .findings import Consent
+from .intent import Intent, Sourced
+from .kubelet import versions
+from .kubelet.config import Config, flag_of, lookup
+from .kubelet.distributions import DISTRIBUTIONS, Distribution
+from .kubelet.facts import KubeletFacts
+from .runtime.facts import RuntimeFacts
+from .version import Version
+
+# What Kubespray will write into the configuration of a kubelet that has none yet.
+_KUBESPRAY_SETTINGS = {
+    "failSwapOn": "kubelet_fail_swap_on",
+    "protectKernelDefaults": "kubelet_protect_kernel_defaults",
+}
+
+
+class Facts(TypedDict):
+    sections: dict[str, Any]
+    """`system`, `kubelet`, `runtime`, `network`, and one for each topic."""
+    unknown: dict[str, str]
+    """Why a section is not there."""
+
+
+@dataclass(frozen=True)
+class Node:
+    """Any property raises Undecidable if what it rests on could not be read."""
+
+    facts: Facts
+    intent: Intent = field(default_factory=Intent)
+    future_version: Version | None = None
+    """Set while judging an upgrade."""
+    after_boot: bool = False
+    """Set while judging unit files that systemd will read only at the next boot."""
+
+    def section(self, name: str) -> Any:
+        if name not in self.facts["sections"]:
+            raise Undecidable(self.facts["unknown"].get(name, f"these facts have no '{name}'"))
+        return self.facts["sections"][name]
+
+    @property
+    def system(self) -> System:
+        return cast(System, self.section("system"))
+
+    @property
+    def kubelet(self) -> KubeletFacts:
+        return cast(KubeletFacts, self.section("kubelet"))
+
+    @property
+    def runtime(self) -> RuntimeFacts:
+        return cast(RuntimeFacts, self.section("runtime"))
+
+    @property
+    def network(self) -> Network:
+        return cast(Network, self.section("network"))
+
+    @property
+    def container(self) -> str | None:
+        return self.system["container"]
+
+    @property
+    def distribution(self) -> Distribution | None:
+        return DISTRIBUTIONS.get(self.kubelet["distribution"] or "")
+
+    @property
+    def has_kubelet(self) -> bool:
+        """False until an installer has configured one. Such a node is judged on prerequisites."""
+        return self.kubelet["state"] not in ("absent", "unjoined")
+
+    @property
+    def kubelet_is_running(self) -> bool:
+        return self.kubelet["state"] == "running"
+
+    @property
+    def restart_consent(self) -> tuple[Consent, ...]:
+        """What it takes to start or restart this kubelet: nothing, unless it works or someone stopped it."""
+        return ("restart",) if self.kubelet["state"] in ("running", "stopped", "masked") else ()
+
+    @property
+    def config(self) -> Config | None:
+        """None with no kubelet, under a distribution, or behind a wrapper script."""
+        return self.kubelet["config_at_boot" if self.after_boot else "config"]
+
+    @property
+    def version(self) -> Version | None:
+        if self.future_version:
+            return self.future_version
+        if self.config and self.config["version"]:
+            return Version.parse(self.config["version"])
+        return Version.parse(str(self.intent.variables.get("kube_version")))
+
+    @property
+    def root_dir(self) -> str:
+        if self.distribution:
+            return self.distribution.root_dir
+        return self.config["root_dir"] if self.config else DEFAULT_ROOT
+
+    def flag(self, name: str) -> str | None:
+        flag = flag_of(self.config, name) if self.config else None
+        return flag["value"] if flag else None
+
+    def setting(self, key: str) -> Any:
+        """Return the effective value of a dotted key of the kubelet's configuration."""
+        return self.sourced_setting(key).value
+
+    def sourced_setting(self, key: str) -> Sourced:
+        default = Sourced(versions.default_of(key, self.version), "the kubelet's default")
+        if not self.has_kubelet:
+            return (self.intent.kubespray(_KUBESPRAY_SETTINGS[key]) if key in _KUBESPRAY_SETTINGS else None) or default
+        if self.distribution:
+            own = self.distribution.settings
+            return Sourced(own[key], f"{self.distribution.title}'s default") if key in own else default
+        if self.config is None:
+            raise Undecidable("the kubelet's unit starts a wrapper, which hides its command line")
+        value, origin = lookup(self.config["settings"], key), self.config["origins"].get(key, "")
+        if self.config["problems"] and not origin.endswith(")"):
+            problem = self.config["problems"][0]
+            raise Undecidable(f"the kubelet's configuration is {problem['kind']} ({problem['where']})")
+        return default if value is None else Sourced(value, origin)
+
+    @property
+    def proxy_mode(self) -> Sourced:
+        if self.intent.proxy_mode:
+            return Sourced(self.intent.proxy_mode, "kubeready_proxy_mode")
+        if (removed := self.intent.stated("kube_proxy_remove")) and removed.value:
+            return Sourced("none", removed.source)
+        if stated := self.intent.stated("kube_proxy_mode"):
+            return stated
+        if self.network["proxy_mode"]:
+            return Sourced(self.network["proxy_mode"], self.network["proxy_mode_source"])
+        return self.intent.kubespray("kube_proxy_mode") or Sourced("iptables", "kube-proxy's default")
+
+    @property
+    def network_plugin(self) -> Sourced:
+        """The value is None where nothing says which plugin it will be."""
+        if self.intent.network_plugin:
+            return Sourced(self.intent.network_plugin, "kubeready_network_plugin")
+        if stated := self.intent.stated("kube_network_plugin"):
+            return stated
+        for config in self.network["cni_configs"]:
+            if config["types"] and config["types"][0] != "loopback":
+                # Canal is Calico's plugin on flannel's network.
+                name = "canal" if "canal" in config["path"] else config["types"][0].removesuffix("-cni")
+                return Sourced(name, config["path"])
+        return self.intent.kubespray("kube_network_plugin") or Sourced(None, "no CNI configuration yet")

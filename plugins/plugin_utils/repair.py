@@ -1,0 +1,145 @@
+"""Fixes one node: chooses the remedies, runs them in order, and audits again to see what they did."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .catalog import depth
+from .cause import KUBELET_DOWN, keeps_kubelet_down
+from .findings import Finding, Remedy
+from .fixes.registry import position, run_remedy
+from .judge import Verdict, judge
+from .node import Facts, Node
+from .options import Options
+from .session import ModuleResult, Session
+
+# A fix can uncover a fault: only a runtime that runs can show that its CRI is off.
+_MOST_PASSES = 3
+_KUBELET_WAIT_SECONDS = 60
+
+
+@dataclass
+class Repair:
+    """The record of a repair. It is filled in as work goes on, so it is right even if the host is lost midway."""
+
+    facts: Facts
+    before: Verdict
+    after: Verdict
+    """In check mode, what the plan would leave."""
+    changes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    diffs: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    left: dict[str, list[str]] = field(default_factory=dict)
+    """By finding id, why it was not fixed."""
+    attempted: list[Remedy] = field(default_factory=list)
+
+    def leave(self, finding_id: str, reason: str) -> None:
+        reasons = self.left.setdefault(finding_id, [])
+        if reason not in reasons:
+            reasons.append(reason)
+
+    @property
+    def made_worse(self) -> bool:
+        """A blocker that shows only once an earlier one is gone was there all along."""
+        had_blocker = any(finding.blocks_now for finding in self.before.findings)
+        lost_kubelet = self.after.cause is not None and _is_down(self.after) and not _is_down(self.before)
+        return lost_kubelet or (self.after.cause is not None and not had_blocker)
+
+
+def why_not(finding: Finding, options: Options) -> str | None:
+    """Say why a finding that has remedies will not get them."""
+    if finding.id not in options.selected:
+        return "left out by kubeready_only or kubeready_skip"
+    missing = [word for word in finding.fix.needs if word not in options.allow]
+    return f"needs consent: kubeready_allow={','.join(missing)}" if missing else None
+
+
+def has_work(verdict: Verdict, options: Options) -> bool:
+    return any(finding.fix.remedies and not why_not(finding, options) for finding in verdict.findings)
+
+
+def repair(session: Session, record: Repair) -> None:
+    for _ in range(_MOST_PASSES):
+        verdict, attempted, changes = record.after, len(record.attempted), len(record.changes)
+        remaining = _run_pass(session, record, verdict.findings)
+        if session.check_mode:
+            record.after = _predicted(verdict, remaining)
+            return
+        if len(record.attempted) == attempted or (len(record.changes) == changes and record.errors):
+            return
+        will_come_up = not record.errors and not any(keeps_kubelet_down(finding) for finding in remaining)
+        record.facts = session.facts(_KUBELET_WAIT_SECONDS if will_come_up else 0)
+        record.after = judge(record.facts, session.options.intent)
+        if record.errors:
+            return
+
+
+def _run_pass(session: Session, record: Repair, findings: list[Finding]) -> list[Finding]:
+    """Run each remedy once, and return the findings that they are not expected to have cured."""
+    chosen = []
+    for finding in findings:
+        if finding.fix.remedies and (reason := why_not(finding, session.options)):
+            record.leave(finding.id, reason)
+        elif finding.fix.remedies:
+            chosen.append(finding)
+    succeeded: list[Remedy] = []
+
+    def remaining() -> list[Finding]:
+        return [finding for finding in findings if finding not in chosen or not _is_cured(finding, succeeded)]
+
+    for remedy in sorted((remedy for finding in chosen for remedy in finding.fix.remedies), key=position):
+        if remedy in record.attempted:
+            continue
+        served = [finding for finding in chosen if remedy in finding.fix.remedies]
+        others = [finding for finding in remaining() if finding not in served]
+        if remedy.starts_kubelet and (obstacle := _obstacle(others, Node(record.facts))):
+            reasons = [f"the kubelet would not come up: {obstacle.id} is not cleared"]
+        else:
+            record.attempted.append(remedy)
+            reasons = _absorb(record, remedy, run_remedy(session, remedy))
+        if not reasons:
+            succeeded.append(remedy)
+        for finding in served:
+            for reason in reasons:
+                record.leave(finding.id, reason)
+    return remaining()
+
+
+def _is_cured(finding: Finding, succeeded: list[Remedy]) -> bool:
+    return not finding.fix.partial and all(remedy in succeeded for remedy in finding.fix.remedies)
+
+
+def _obstacle(findings: list[Finding], node: Node) -> Finding | None:
+    """A kubelet that works is not restarted on a doubt; one that is down has nothing to lose by it."""
+    for finding in findings:
+        is_doubt = finding.severity == "unknown" and depth(finding.id) < depth(KUBELET_DOWN)
+        if (keeps_kubelet_down(finding) and not finding.from_log) or (is_doubt and node.kubelet_is_running):
+            return finding
+    return None
+
+
+def _absorb(record: Repair, remedy: Remedy, result: ModuleResult) -> list[str]:
+    """Add a module's result to the record, and return its reasons for not having finished."""
+    record.changes += result.get("changes", [])
+    record.notes += result.get("notes", [])
+    record.diffs.append(result.get("diff", {}).get("prepared", ""))
+    if not result.get("failed"):
+        return list(result.get("left", []))
+    record.errors.append(f"{remedy.module}: {result.get('msg')}")
+    return [f"the fix failed: {result.get('msg')}"]
+
+
+def _predicted(verdict: Verdict, remaining: list[Finding]) -> Verdict:
+    # systemd brings a crash-looping kubelet up by itself, once what made it exit is gone.
+    had_obstacle = any(keeps_kubelet_down(finding) for finding in verdict.findings)
+    if had_obstacle and not any(keeps_kubelet_down(finding) for finding in remaining):
+        remaining = [finding for finding in remaining if (finding.id, finding.subject) != (KUBELET_DOWN, "failing")]
+    blockers = [finding.id for finding in remaining if finding.blocks_now]
+    return Verdict(
+        remaining, verdict.passed, verdict.cause if verdict.cause in blockers else next(iter(blockers), None)
+    )
+
+
+def _is_down(verdict: Verdict) -> bool:
+    return any(finding.id == KUBELET_DOWN and finding.blocks_now for finding in verdict.findings)

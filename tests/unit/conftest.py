@@ -1,0 +1,7 @@
+import pytest
+from support import FolderHost
+
+
+@pytest.fixture
+def host(tmp_path):
+    return FolderHost(tmp_path)

@@ -1,0 +1,64 @@
+"""What the unit tests share: a node made of a folder, and nodes saved from the lab."""
+
+import base64
+import json
+from pathlib import Path
+
+from ansible_collections.kubeready.node.plugins.module_utils.change.change import Change
+from ansible_collections.kubeready.node.plugins.module_utils.errors import NodeError
+from ansible_collections.kubeready.node.plugins.module_utils.host import Completed, Host
+from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
+from ansible_collections.kubeready.node.plugins.plugin_utils.judge import judge
+
+FIXTURES = Path(__file__).parent / "fixtures"
+SAMPLES = FIXTURES / "samples"
+
+
+class FolderHost(Host):
+    """Files are real, under a temporary folder. Programs are never run: `programs` answers for them."""
+
+    def __init__(self, root):
+        super().__init__(str(root))
+        self.root = Path(root)
+        self.programs = {}
+        self.ran = []
+
+    def put(self, path, content=""):
+        file = Path(self.path(path))
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def which(self, program):
+        return f"/usr/bin/{program}" if program in self.programs else None
+
+    def run(self, argv, timeout=None, env=None):
+        """A program is its output, a Completed, or a function from argv to either."""
+        name = Path(argv[0]).name
+        if name not in self.programs:
+            raise NodeError(f"{name} is not installed")
+        self.ran.append(list(argv))
+        answer = self.programs[name]
+        answer = answer(list(argv)) if callable(answer) else answer
+        return answer if isinstance(answer, Completed) else Completed(0, answer or "", "")
+
+    def change(self, check_mode=False):
+        return Change(self, "test-run", check_mode)
+
+    def snapshot(self):
+        return {str(path): path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
+
+
+def raw_file(path, content):
+    content = content.encode() if isinstance(content, str) else content
+    encoded = None if content is None else base64.b64encode(content).decode()
+    return {"path": path, "content": encoded, "error": None, "changed_at": 0.0}
+
+
+def saved_facts(name="healthy"):
+    """Facts of a lab node, as `make fixtures` saved them. A fresh copy each time."""
+    return json.loads((FIXTURES / "nodes" / f"{name}.json").read_text())
+
+
+def findings_of(facts, prefix="", **intent):
+    return [finding for finding in judge(facts, Intent(**intent)).findings if finding.id.startswith(prefix)]
