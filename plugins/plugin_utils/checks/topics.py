@@ -6,7 +6,11 @@ from typing import Any
 
 from ..topic import Topic
 from . import (
+    kubelet_config,
     kubelet_service,
 )
 
-TOPICS: tuple[Topic[Any], ...] = (kubelet_service.TOPIC,)
+TOPICS: tuple[Topic[Any], ...] = (
+    kubelet_config.TOPIC,
+    kubelet_service.TOPIC,
+)
