@@ -17,6 +17,7 @@ from .systemd import Change, UnitWatcher
 
 _KEPT_ATTEMPTS = 50
 _KEPT_FATAL_LINES = 5
+_LONGEST_EXIT_SECONDS = 120
 _VERSION = re.compile(r'(?:^Version: |kubeletVersion="|starting containerd.{0,120}version="?)v?(\d{1,3})\.(\d{1,3})\.')
 # Every pod's program has this pid, so it tells none from another.
 _POD_PID = 1
@@ -55,10 +56,11 @@ class Attempt:
         return self.died or self.stop is not None
 
     def note(self, record: Record, signature: Signature | None, milestones: list[Milestone]) -> None:
-        self.pid = record.pid or self.pid
+        self.pid = self.pid or record.pid
         if record.seconds is not None:
             self.first_second = self.first_second or record.seconds
             self.last_second = record.seconds
+            self._forget_survived_errors(record.seconds)
         if not self.version and (version := _VERSION.search(record.message, 0, 200)):
             self.version = int(version[1]), int(version[2])
             self.stages.add(Stage.BEGAN)
@@ -69,16 +71,30 @@ class Attempt:
             self.fatal_records.append(record)
         if signature:
             sighting = self.sightings.setdefault(signature, Sighting(signature, record))
-            sighting.count += 1
+            sighting.count = 1 if sighting.ended else sighting.count + 1
             sighting.ended = False
             if fatal or not sighting.fatal:
                 sighting.last, sighting.fatal = record, fatal
+
+    def _forget_survived_errors(self, now: int) -> None:
+        """What a program outlives was not its end, whatever the words."""
+        said_at = self.fatal_records[-1].seconds if self.fatal_records else None
+        if said_at is not None and now - said_at > _LONGEST_EXIT_SECONDS and self.pid > _POD_PID and not self.failure:
+            self.fatal_records.clear()
+            self.sightings = {signature: seen for signature, seen in self.sightings.items() if not seen.fatal}
 
     def _reach(self, stage: Stage) -> None:
         self.stages.add(stage)
         for sighting in self.sightings.values():
             if stage in sighting.signature.ended_by and not sighting.fatal:
                 sighting.ended = True
+
+
+def _tells_author(signature: Signature, record: Record) -> bool:
+    # Any pod logs that it cannot reach the API server, and any command fails on an unknown flag.
+    if signature.weight is Weight.SYMPTOM:
+        return record.pid != _POD_PID
+    return signature.weight is not Weight.IF_FATAL or record.has_level
 
 
 class Timeline:
@@ -103,11 +119,18 @@ class Timeline:
         if record.origin is Origin.SYSTEMD:
             return
         squeezed = squeeze(record.message)
-        signature = signature_of(squeezed, record.fatal or record.origin is Origin.TEXT)
+        signature = signature_of(record, squeezed)
         milestones = [found for found in MILESTONES.find(squeezed) if record.has_level or not found.needs_level]
         if record.origin is Origin.TEXT and not any(found.stage is Stage.BEGAN for found in milestones):
-            self._note_quoted(record, signature, milestones)
+            self.quoted.note(record, signature, milestones)
         elif program := self._author(record, signature, milestones):
+            if (
+                program is Program.UNNAMED
+                and not record.has_level
+                and signature
+                and not _tells_author(signature, record)
+            ):
+                signature = None
             self._attempt_for(record, program, milestones).note(record, signature, milestones)
 
     def _follow_host(self, record: Record) -> None:
@@ -119,19 +142,10 @@ class Timeline:
                 self.attempts = {(record.host, program): known for (_, program), known in self.attempts.items()}
             self._host = record.host
 
-    def _note_quoted(self, record: Record, signature: Signature | None, milestones: list[Milestone]) -> None:
-        # Without its header, a message that needs to be fatal counts only if it is the kubelet's own.
-        if signature and signature.weight is Weight.IF_FATAL and "kubelet" not in record.message.lower():
-            signature = None
-        if signature or milestones:
-            self.quoted.note(record, signature, milestones)
-
     def _author(self, record: Record, signature: Signature | None, milestones: list[Milestone]) -> Program | None:
         by_milestone = next((found.program for found in milestones if found.program), None)
         by_pid = self._by_pid.get(record.pid)
-        # Any client logs that it cannot reach the API server.
-        is_common = signature and signature.weight is Weight.SYMPTOM and record.pid == _POD_PID
-        by_wording = by_milestone or (signature.program if signature and not is_common else None)
+        by_wording = by_milestone or (signature.program if signature and _tells_author(signature, record) else None)
         program = record.program or (by_wording or by_pid if record.pid == _POD_PID else by_pid or by_wording)
         if not program and (record.fatal or signature):
             program = self._author_of_last_words(record)
@@ -151,7 +165,12 @@ class Timeline:
         attempt = self._latest(program)
         stages = {found.stage for found in milestones if found.program is program}
         if record.pid > _POD_PID and attempt.pid:
-            is_new = record.pid != attempt.pid
+            # A program's children, such as containerd's shims, write to its log under pids of their own.
+            is_main = bool(stages) or record.fatal or (record.has_level and program is not Program.CONTAINERD)
+            is_new = is_main and record.pid != attempt.pid
+        elif record.pid > _POD_PID and not (attempt.fatal_records or attempt.sightings):
+            # `systemctl status` tells of the end first, and then shows the lines that led to it.
+            is_new = False
         else:
             has_run = attempt.is_over or bool(attempt.sightings) or Stage.UP in attempt.stages
             is_new = (Stage.BEGAN in stages and has_run) or (Stage.UP in stages and attempt.is_over)
@@ -165,7 +184,7 @@ class Timeline:
         elif change is Change.STOPPED:
             attempt.stop = record
         # A unit that tells systemd when it is ready is "Started" in the middle of its attempt.
-        elif change is Change.STARTING or attempt.is_over:
+        elif change is Change.STARTING or (change is Change.STARTED and attempt.is_over):
             self._open(program).stages.add(Stage.BEGAN)
 
     def _latest(self, program: Program) -> Attempt:

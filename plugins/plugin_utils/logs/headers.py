@@ -35,12 +35,17 @@ KUBEADM_STEP = re.compile(
     r"\\?\[(?:init|preflight|certs|kubelet-start|kubelet-check|wait-control-plane|api-check|discovery)\\?\]"
     r"|(?:error: )?error execution phase "
 )
-LAST_WORDS = re.compile(r"panic: |fatal error: |Error: |error: failed to run |containerd: |[Ff]ailed to run [Kk]ubelet")
-SOURCE_ONLY = re.compile(r"[\w-]+\.go:\d+\] ")
+LAST_WORDS = re.compile(r"panic: |fatal error: |Error: |containerd: ")
+# From 1.19 on, most of the kubelet's exits are logged as mere errors.
+EXIT_WORDS = re.compile(
+    r'"command ?failed"|"?(?:error: )?failed ?to ?(?:run ?kubelet|start ?(?:ContainerManager|cAdvisor|OOM))', re.I
+)
+SOURCE_ONLY = re.compile(r"[\w:. -]{1,80}\.go:\d+\] ")
+_UNFINISHED = re.compile(r"(?:\.go:\d+\]|\]:(?: [IWEF][\d :.]{0,40}[\w.:-]{0,50})?) ?$")
 _OTHER_OPENINGS = re.compile(
     r"[\w@.-]+\.service\b|Start(?:ed|ing) |Stopp(?:ed|ing) |Flag --|Usage:|goroutine \d|-- |░░|```|[●○\u00d7] |Active: "
 )
-_ANCHORED = (JOURNAL_WITHOUT_TIME, LOGRUS, BRACKETED_LEVEL, KUBEADM_STEP, LAST_WORDS, SOURCE_ONLY)
+_ANCHORED = (JOURNAL_WITHOUT_TIME, LOGRUS, BRACKETED_LEVEL, KUBEADM_STEP, LAST_WORDS, EXIT_WORDS, SOURCE_ONLY)
 
 
 def journal_prefix(line: str) -> re.Match[str] | None:
@@ -51,9 +56,12 @@ def journal_prefix(line: str) -> re.Match[str] | None:
 
 def opens_message(line: str) -> bool:
     """Whether a program's message starts here, which the next lines may continue."""
-    return bool(
-        journal_prefix(line) or KLOG.search(line, 0, REACH) or any(header.match(line, 0, REACH) for header in _ANCHORED)
-    )
+    return bool(KLOG.search(line, 0, REACH) or any(header.match(line, 0, REACH) for header in _ANCHORED))
+
+
+def lacks_message(line: str) -> bool:
+    """Whether the line ends in or right after its header."""
+    return len(line) < REACH and bool(_UNFINISHED.search(line))
 
 
 def stands_alone(line: str) -> bool:

@@ -15,10 +15,6 @@ from .unwrapping import messages
 _DAYS_BEFORE_MONTH = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)
 _ORDER_SAMPLE = 2000
 _KUBELET_SOURCE = re.compile(r"kubelet|kuberuntime_|container_manager|cpu_manager|pod_workers|eviction_manager")
-# From 1.19 on, most exits are logged as mere errors.
-_EXIT_WORDS = re.compile(
-    r'"?(?:command ?failed|(?:error: )?failed ?to ?(?:run ?kubelet|start ?(?:ContainerManager|cAdvisor|OOM)))', re.I
-)
 
 
 class Origin(Enum):
@@ -39,6 +35,8 @@ class Record:
     seconds: int | None = None
     """Since the start of the year, which klog does not name."""
     has_level: bool = False
+    is_mild: bool = False
+    """Logged by klog as information or as a warning."""
     fatal: bool = False
 
 
@@ -76,7 +74,7 @@ def _parse(number: int, line: str) -> Record | None:
             record.origin, record.pid = Origin.PROGRAM, int(prefix["pid"] or 0)
     if _read_kubeadm(record) or _read_klog(record) or _read_level(record) or _read_last_words(record):
         record.origin = Origin.PROGRAM
-        record.fatal = record.fatal or bool(_EXIT_WORDS.match(record.message))
+        record.fatal = record.fatal or bool(headers.EXIT_WORDS.match(record.message))
     return record
 
 
@@ -100,6 +98,7 @@ def _read_klog(record: Record) -> bool:
     record.message = record.message[header.end() :]
     record.has_level, record.seconds = True, _seconds(header)
     record.fatal = header["level"] == "F" or (header["level"] == "E" and source == "run.go")
+    record.is_mild = header["level"] in "IW"
     record.pid = record.pid or int(header["pid"] or 0)
     if not record.program and _KUBELET_SOURCE.match(source):
         record.program = Program.KUBELET
@@ -121,7 +120,7 @@ def _read_last_words(record: Record) -> bool:
     if source := headers.SOURCE_ONLY.match(record.message):
         record.message, record.has_level = record.message[source.end() :], True
         return True
-    record.fatal = bool(headers.LAST_WORDS.match(record.message))
+    record.fatal = bool(headers.LAST_WORDS.match(record.message) or headers.EXIT_WORDS.match(record.message))
     if record.message.startswith("containerd: "):
         record.program = Program.CONTAINERD
     return record.fatal

@@ -13,6 +13,7 @@ class Change(Enum):
     STARTED = auto()
     FAILED = auto()
     STOPPED = auto()
+    NONE = auto()
 
 
 _JOB = re.compile(r"(Starting|Started|Stopped|Failed to start) (.{1,120})")
@@ -34,7 +35,8 @@ _FAILURE = re.compile(
     r"|Failed (?:with result|at step|to (?:locate|execute|load environment))|entered failed state)"
 )
 _STATUS_TITLE = re.compile(r"(?:\S{1,3} )?([\w.@-]{1,64}\.service)(?: - |$)")
-_STATUS_DOWN = re.compile(r"Active: (?:(?P<stopped>inactive)|failed|activating \(auto-restart\))")
+_STATUS_STATE = re.compile(r"Active: (activating \(auto-restart\)|\w+)")
+_STATE_CHANGES = {"inactive": Change.STOPPED, "failed": Change.FAILED, "activating (auto-restart)": Change.FAILED}
 
 
 class UnitWatcher:
@@ -50,6 +52,6 @@ class UnitWatcher:
             return (program, Change.FAILED) if program else None
         if title := _STATUS_TITLE.match(message):
             self._status_of = program_named(title[1])
-        elif self._status_of and (state := _STATUS_DOWN.match(message)):
-            return self._status_of, Change.STOPPED if state["stopped"] else Change.FAILED
+        elif self._status_of and (state := _STATUS_STATE.match(message)):
+            return self._status_of, _STATE_CHANGES.get(state[1], Change.NONE)
         return None

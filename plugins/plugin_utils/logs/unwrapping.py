@@ -71,12 +71,14 @@ def _rejoin(lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
     in_block = False
     for number, line in lines:
         content = line.lstrip(_MARGIN)
-        opens = headers.opens_message(content)
+        has_prefix = bool(headers.journal_prefix(content))
+        opens = has_prefix or headers.opens_message(content)
         if pieces and len(pieces) < _MOST_PIECES:
             if in_block and (value := _block_line(line)) is not None:
                 pieces.append(f" {value}")
                 continue
-            if not opens and _continues(pieces[-1], content):
+            is_rest_of_header = not has_prefix and len(pieces) == 1 and headers.lacks_message(pieces[0])
+            if content and (is_rest_of_header or (not opens and _continues(pieces[-1], content))):
                 pieces.append(line)
                 continue
         if pieces:
@@ -97,7 +99,7 @@ def _block_line(line: str) -> str | None:
 
 
 def _continues(previous: str, content: str) -> bool:
-    if not content or previous.endswith(">") or headers.stands_alone(content):
+    if previous.endswith(">") or headers.stands_alone(content):
         return False
     # Had the line been wrapped, its first word did not fit on the one before, and it is no wider itself.
     width = len(previous) + 1 + len(content.partition(" ")[0])

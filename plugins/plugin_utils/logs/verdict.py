@@ -7,7 +7,7 @@ from typing import Any
 from .advice import ADVICE
 from .assessment import Assessment, assess, rank
 from .attempts import Attempt
-from .matches import Match, quote
+from .matches import Match, matches_in, quote
 from .programs import Program
 from .records import Record
 from .signatures.table import CUT
@@ -54,9 +54,8 @@ def _unexplained_ends(assessment: Assessment) -> list[Match]:
     ends = []
     for attempt in assessment.current:
         on_host = [match for match in assessment.matches if match.host == attempt.host and match.blocks]
-        last_words = {record.number for record in attempt.fatal_records}
         # Where only systemd tells of the end, any fatal message in the paste is the reason.
-        is_explained = any(match.fatal and (match.line_number in last_words or not last_words) for match in on_host)
+        is_explained = any(match.fatal for match in (matches_in(attempt) if attempt.fatal_records else on_host))
         if attempt.program in _DOWN_IDS and attempt.is_over and not is_explained:
             ends.append(_end_of(attempt, is_sole_lead=not on_host))
     return ends
@@ -70,6 +69,8 @@ def _end_of(attempt: Attempt, is_sole_lead: bool) -> Match:
     if attempt.fatal_records:
         summary = f"{attempt.program} exits with an error that is not a known fault"
         fix = _CUT_ADVICE if CUT.search(record.message) else fix
+    elif "status=203/EXEC" in record.message or "Failed at step EXEC" in record.message:
+        summary, fix = f"systemd cannot run {attempt.program}'s program", "Install it where the unit's ExecStart says."
     elif attempt.failure:
         summary = f"{attempt.program} has failed, and the log does not say why"
     else:

@@ -67,11 +67,13 @@ K3S = (
         detail=r"find (\w{1,20}) cgroup",
     ),
     Signature(
-        "cgroup.v2_unsupported",
+        "cgroup.controller_missing",
         Weight.IF_FATAL,
-        "this k3s is too old for a cgroup v2 host",
+        "k3s finds no cgroup filesystem mounted",
         Program.K3S,
         says=("unhandled cgroup mode",),
+        fix="Mount /sys/fs/cgroup at boot; with OpenRC, enable the cgroups service.",
+        where="manual",
     ),
     Signature(
         "apiserver.unreachable",

@@ -52,7 +52,7 @@ CONFIGURATION = (
         Weight.EXIT,
         "the kubelet's config file cannot be decoded",
         says=("failed to load kubelet config file", "failed to merge kubelet configs"),
-        also=("failed to decode", "was empty", "yaml:", "cannot unmarshal", "no kind", "dropin", "permission denied"),
+        also=("failed to decode", "was empty", "yaml: line", "cannot unmarshal", "no kind", "dropin", "denied"),
         detail=_CONFIG_PATH,
     ),
     Signature(
@@ -184,7 +184,7 @@ HOST = (
         "kmsg.wrong_device",
         Weight.WARNING,
         "/dev/kmsg opens, but is not the kernel's log",
-        says=("unable to parse kmsg line", "kmsg reader closed, shutting down"),
+        says=("exiting analyzeLines. OOM events",),
     ),
     Signature(
         "port.in_use",
@@ -287,5 +287,6 @@ BAD_VALUES = (
         Weight.IF_FATAL,
         "the kubelet rejects one of its settings",
         says=("invalid configuration:", "invalid kubeconfig", "unable to load kubeconfig", "unable to load client CA"),
+        also=("kubelet",),
     ),
 )

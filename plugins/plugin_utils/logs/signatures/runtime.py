@@ -22,7 +22,7 @@ NO_CRI_V1 = Signature(
     Weight.FAULT,
     "the runtime answers, but does not serve CRI v1",
     says=("unknown service runtime.v1.", "CRI v1 runtime API is not implemented"),
-    unless=("falling back",),
+    unless=("falling back", "code = Unavailable"),
     or_else=("runtime.api_mismatch",),
     ended_by=(Stage.UP,),
 )

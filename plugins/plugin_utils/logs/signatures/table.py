@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ..phrases import Index, squeeze
+from ..records import Origin, Record
 from . import addons, installers, kubelet_running, kubelet_start, runtime
 from .signature import Signature, Weight
 
@@ -32,8 +33,15 @@ CUT = re.compile(r">$|…|\.\.\.")
 _SHORTEST_REMNANT = 12
 
 
-def signature_of(squeezed: str, fatal: bool) -> Signature | None:
-    return next((found for found in _INDEX.find(squeezed) if fatal or found.weight is not Weight.IF_FATAL), None)
+def signature_of(record: Record, squeezed: str) -> Signature | None:
+    return next((found for found in _INDEX.find(squeezed) if _is_credible(found, record)), None)
+
+
+def _is_credible(signature: Signature, record: Record) -> bool:
+    if signature.weight is Weight.IF_FATAL:
+        # Without a header there is no level, and the words must at least be about the kubelet.
+        return record.fatal or (record.origin is Origin.TEXT and "kubelet" in record.message.lower())
+    return not (signature.weight is Weight.EXIT and record.is_mild)
 
 
 def signatures_of_cut(message: str) -> list[Signature]:

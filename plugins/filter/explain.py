@@ -1,0 +1,97 @@
+"""The `explain` filter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ansible.errors import AnsibleFilterError
+
+from ..plugin_utils.logs import verdict
+from ..plugin_utils.logs.decoding import UnusableLog, check_size, decode
+
+DOCUMENTATION = r"""
+name: explain
+short_description: Name the cause of a kubelet's failure from log text
+author: The kubeready.node maintainers
+description:
+  - Reads a log of the kubelet, kubeadm, containerd, k3s, kube-proxy, flannel or CoreDNS, in any form in which it is
+    commonly pasted. It needs no node.
+  - Only each program's latest start counts. Failures of earlier starts are history.
+options:
+  _input:
+    description: The log as text, bytes or a list of lines, up to 256 MiB.
+    type: raw
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Read the kubelet's journal
+  ansible.builtin.command: journalctl --unit kubelet --no-pager --lines 2000
+  register: journal
+  changed_when: false
+
+- name: Show the cause
+  ansible.builtin.debug:
+    msg: "{{ (journal.stdout | kubeready.node.explain).cause }}"
+"""
+
+RETURN = r"""
+_value:
+  description: The verdict.
+  type: dict
+  contains:
+    cause:
+      description: Id of the finding that explains the failure, or null if the log shows none.
+      type: str
+    summary:
+      description: The verdict in one line.
+      type: str
+    findings:
+      description: Findings as in a report, the cause first. One that the log cannot decide has C(candidates).
+      type: list
+      elements: dict
+    recognised:
+      description: Whether the text holds a log at all. If not, a null cause does not mean health.
+      type: bool
+    programs:
+      description: The programs whose logs were found.
+      type: list
+      elements: str
+    fatal_lines:
+      description: The last fatal lines of the latest starts, also when they match no known fault.
+      type: list
+      elements: str
+    history:
+      description: Faults of earlier starts.
+      type: list
+      elements: dict
+    ends_mid_start:
+      description: Whether the log ends in a start whose outcome does not show, so that the one before was judged.
+      type: bool
+"""
+
+
+def explain(log: object) -> dict[str, Any]:
+    try:
+        return verdict.explain(_text_of(log))
+    except UnusableLog as error:
+        raise AnsibleFilterError(str(error)) from None
+
+
+def _text_of(log: object) -> str:
+    if isinstance(log, bytes):
+        return decode(log, "the log")
+    if isinstance(log, list) and all(isinstance(line, str) for line in log):
+        log = "\n".join(log)
+    if not isinstance(log, str):
+        # Turning an undefined variable into text raises Ansible's own error, which names it.
+        str(log)
+        raise UnusableLog("explain takes a log as text, bytes or a list of lines, such as a command's stdout")
+    check_size(len(log), "the log")
+    return log
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return {"explain": explain}

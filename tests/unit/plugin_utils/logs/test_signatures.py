@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import pytest
+from ansible_collections.kubeready.node.plugins.plugin_utils.catalog import RULES
+from ansible_collections.kubeready.node.plugins.plugin_utils.logs.advice import ADVICE
+from ansible_collections.kubeready.node.plugins.plugin_utils.logs.assessment import assess
+from ansible_collections.kubeready.node.plugins.plugin_utils.logs.signatures.table import SIGNATURES
+from ansible_collections.kubeready.node.plugins.plugin_utils.logs.verdict import explain
+
+
+def labelled_messages():
+    for section in Path(__file__).with_name("messages.txt").read_text().split("\n\n")[1:]:
+        title, *lines = section.splitlines()
+        label = title.strip("[]")
+        yield from (pytest.param(label, line, id=f"{label}-{number}") for number, line in enumerate(lines, 1))
+
+
+MESSAGES = list(labelled_messages())
+
+
+@pytest.mark.parametrize(("label", "line"), MESSAGES)
+def test_message_gives_its_finding(label, line):
+    verdict = explain(line)
+    found = [(finding["severity"], finding["id"]) for finding in verdict["findings"]]
+    if label == "harmless":
+        assert (verdict["cause"], found) == (None, [])
+    elif label.startswith("warning "):
+        assert (verdict["cause"], found) == (None, [tuple(label.split())])
+    else:
+        assert (verdict["cause"], found) == (label, [("blocker", label)])
+
+
+def test_every_signature_has_a_message():
+    matched = {match.signature for case in MESSAGES for match in assess(case.values[1]).matches}
+    assert [signature.summary for signature in SIGNATURES if signature not in matched] == []
+
+
+def test_every_id_is_in_the_catalog_and_has_advice():
+    ids = {finding_id for signature in SIGNATURES for finding_id in (signature.id, *signature.or_else)}
+    assert ids == set(ADVICE)
+    assert ids <= set(RULES)
+
+
+@pytest.mark.parametrize(
+    ("line", "detail"),
+    [
+        ("Error: failed to parse kubelet flag: unknown flag: --cni-bin-dir", "(--cni-bin-dir)"),
+        ('error processing PVC a/logs: persistentvolumeclaims \\"logs\\" not found', "(logs)"),
+        ('Get "https://bob:pw@api.example:6443/api/v1/pods": no such host', "does not resolve (api.example:6443)"),
+    ],
+)
+def test_summary_names_the_subject(line, detail):
+    assert explain(line)["summary"].endswith(detail)
