@@ -3,12 +3,42 @@ BIN := $(CURDIR)/.venv/bin
 LINK := .collections/ansible_collections/kubeready/node
 export PATH := $(BIN):$(PATH)
 
-.PHONY: dev unit
+ifdef INVENTORY
+HOSTS := --inventory '$(INVENTORY)' --become
+else
+HOSTS := --inventory localhost, --connection local --extra-vars ansible_python_interpreter='$(BIN)/python'
+# Use sudo where it asks for nothing. Without root the audit says what it could not read.
+HOSTS += $(shell [ "$$(id -u)" != 0 ] && sudo -n true 2>/dev/null && echo --become)
+endif
 
-dev: .venv/dev.stamp $(LINK)
+.PHONY: audit dev lint unit test test-full fixtures build
+
+## Audit this machine, or INVENTORY=hosts.ini. Changes nothing. ARGS goes to ansible-playbook.
+audit: .venv/run.stamp $(LINK)
+	@ANSIBLE_CONFIG="$${ANSIBLE_CONFIG:-ansible.cfg}" ANSIBLE_COLLECTIONS_PATH=.collections \
+		$(BIN)/ansible-playbook kubeready.node.audit $(HOSTS) $(ARGS)
+
+test: lint unit scenarios
+
+test-full: test lab-full
+
+lint: dev lab-types
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/ansible-lint
 
 unit: dev
-	pytest -q
+	$(BIN)/pytest -q
+
+## Save the facts of lab nodes again, for the unit tests.
+fixtures: dev
+	$(BIN)/pytest -q tests/lab/save_facts.py
+
+build: .venv/run.stamp
+	$(BIN)/ansible-galaxy collection build --force --output-path dist
+
+dev: .venv/dev.stamp $(LINK)
 
 .venv/run.stamp: requirements.txt
 	$(PYTHON) -m venv .venv
@@ -23,3 +53,5 @@ unit: dev
 $(LINK):
 	@mkdir -p $(@D)
 	@ln -sfn ../../.. $@
+
+include molecule/lab.mk

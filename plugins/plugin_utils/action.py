@@ -69,7 +69,7 @@ class NodeAction(ActionBase):
             run_id=self.arguments.get("run_id") or self.store.run_id,
             check_mode=bool(self._task.check_mode),
             donor=self.arguments.get("donor"),
-            reboot=self._reboot,
+            reboot=None if self._connection.transport == "local" else self._reboot,
         )
 
     def _run_hidden(self, module: str, args: Mapping[str, Any]) -> ModuleResult:

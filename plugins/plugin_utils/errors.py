@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from ..module_utils.errors import describe
+from ..module_utils.scrub import scrub
+
 
 class BadInput(Exception):
     """A variable or an argument is wrong."""
@@ -25,3 +28,8 @@ class CannotAudit(Exception):
 
 class Unreachable(Exception):
     """The connection to the host failed."""
+
+
+def reason_for(error: Exception) -> str:
+    """Say why something could not be checked."""
+    return scrub(str(error) if isinstance(error, Undecidable) else describe(error))

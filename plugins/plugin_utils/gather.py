@@ -10,7 +10,7 @@ from ..module_utils.probes.network import Network, probe_network
 from ..module_utils.probes.runtime import probe_runtimes
 from ..module_utils.probes.system import probe_system
 from .checks.topics import TOPICS
-from .errors import Undecidable
+from .errors import Undecidable, reason_for
 from .kubelet.facts import kubelet_facts
 from .node import Facts, Node
 from .runtime.facts import gather_runtime
@@ -50,8 +50,8 @@ def gather_facts(survey: Survey, kubelet_wait: float = 0) -> Facts:
 def _add(facts: Facts, name: str, gather: Callable[[], object]) -> None:
     try:
         facts["sections"][name] = gather()
-    except Undecidable as error:
-        facts["unknown"][name] = str(error)
+    except Exception as error:
+        facts["unknown"][name] = reason_for(error)
 
 
 def _gather_network(survey: Survey, node: Node) -> Network:

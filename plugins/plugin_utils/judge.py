@@ -9,7 +9,7 @@ from typing import Literal
 from .catalog import depth
 from .cause import choose_cause, with_journal
 from .checks.topics import TOPICS
-from .errors import Undecidable
+from .errors import reason_for
 from .findings import Finding, Fix, unknown
 from .intent import Intent
 from .node import Facts, Node
@@ -62,9 +62,10 @@ def _run_checks(node: Node) -> tuple[list[Finding], set[str]]:
             # One by one, so that what a check found before it got stuck is kept.
             for finding in topic.check(node.section(topic.name), node):
                 own.append(finding)
-        except Undecidable as error:
+        # A check that trips over one odd node must not cost the report of a fleet.
+        except Exception as error:
             found = {finding.id for finding in own if finding.severity == "blocker"}
-            own += [unknown(finding_id, str(error)) for finding_id in topic.ids if finding_id not in found]
+            own += [unknown(finding_id, reason_for(error)) for finding_id in topic.ids if finding_id not in found]
         findings += own
         checked.update(topic.ids)
     return findings, checked

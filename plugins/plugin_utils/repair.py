@@ -13,6 +13,8 @@ from .node import Facts, Node
 from .options import Options
 from .session import ModuleResult, Session
 
+REBOOT = Remedy("reboot")
+
 # A fix can uncover a fault: only a runtime that runs can show that its CRI is off.
 _MOST_PASSES = 3
 _KUBELET_WAIT_SECONDS = 60
@@ -51,7 +53,9 @@ def why_not(finding: Finding, options: Options) -> str | None:
     """Say why a finding that has remedies will not get them."""
     if finding.id not in options.selected:
         return "left out by kubeready_only or kubeready_skip"
-    missing = [word for word in finding.fix.needs if word not in options.allow]
+    # A fix that ends in a reboot can go ahead as far as the reboot.
+    needs = [*finding.fix.needs, *(["reboot"] if list(finding.fix.remedies) == [REBOOT] else [])]
+    missing = [word for word in dict.fromkeys(needs) if word not in options.allow]
     return f"needs consent: kubeready_allow={','.join(missing)}" if missing else None
 
 
@@ -93,7 +97,12 @@ def _run_pass(session: Session, record: Repair, findings: list[Finding]) -> list
             continue
         served = [finding for finding in chosen if remedy in finding.fix.remedies]
         others = [finding for finding in remaining() if finding not in served]
-        if remedy.starts_kubelet and (obstacle := _obstacle(others, Node(record.facts))):
+        is_prepared = all(step in succeeded for finding in served for step in finding.fix.remedies if step != remedy)
+        if remedy == REBOOT and "reboot" not in session.options.allow:
+            reasons = ["takes effect after a reboot, which needs consent: kubeready_allow=reboot"]
+        elif remedy == REBOOT and (record.errors or not is_prepared):
+            reasons = ["no reboot, as a fix did not go through"]
+        elif obstacle := _obstacle(remedy, others, Node(record.facts)):
             reasons = [f"the kubelet would not come up: {obstacle.id} is not cleared"]
         else:
             record.attempted.append(remedy)
@@ -110,11 +119,14 @@ def _is_cured(finding: Finding, succeeded: list[Remedy]) -> bool:
     return not finding.fix.partial and all(remedy in succeeded for remedy in finding.fix.remedies)
 
 
-def _obstacle(findings: list[Finding], node: Node) -> Finding | None:
+def _obstacle(remedy: Remedy, findings: list[Finding], node: Node) -> Finding | None:
     """A kubelet that works is not restarted on a doubt; one that is down has nothing to lose by it."""
+    at_stake = node.kubelet_is_running
     for finding in findings:
-        is_doubt = finding.severity == "unknown" and depth(finding.id) < depth(KUBELET_DOWN)
-        if (keeps_kubelet_down(finding) and not finding.from_log) or (is_doubt and node.kubelet_is_running):
+        is_doubt = at_stake and finding.severity == "unknown" and depth(finding.id) < depth(KUBELET_DOWN)
+        if remedy.starts_kubelet and (is_doubt or (keeps_kubelet_down(finding) and not finding.from_log)):
+            return finding
+        if remedy == REBOOT and (is_doubt or (at_stake and finding.stops_start and "next_boot" in finding.when)):
             return finding
     return None
 

@@ -50,8 +50,9 @@ class RunStore:
         staged.unlink()
         return self.get(shelf, key)
 
-    def drop(self, shelf: str, key: str) -> None:
-        self._path(shelf, key).unlink(missing_ok=True)
+    def clear(self, shelf: str) -> None:
+        for path in (self._directory / shelf).glob("*.json"):
+            path.unlink()
 
     def _path(self, shelf: str, key: str) -> Path:
         return self._directory / shelf / f"{quote(key, safe='')}.json"

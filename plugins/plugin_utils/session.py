@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -35,6 +35,10 @@ class Session:
     donor: Mapping[str, Any] | None = None
     """What the module containerd_donor read on kubeready_containerd_donor. Holds secrets."""
     reboot: Callable[[], ModuleResult] | None = None
+
+    def within(self, scope: frozenset[str]) -> Session:
+        """Narrow the findings that may be fixed."""
+        return replace(self, options=replace(self.options, selected=self.options.selected & scope))
 
     def ask(self, gather: Callable[[Survey], T], extra_seconds: float = 0) -> T:
         """Run gathering code against the node as it is now."""

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ..errors import Refused, Undecidable
 from ..findings import Remedy
 from ..session import ModuleResult, Session
+from .reboot import reboot
 
 # Kernel before runtime before kubelet. Modules come ahead of sysctls, since bridge keys exist only with br_netfilter.
 ORDER = (
@@ -22,16 +23,19 @@ ORDER = (
     "kubelet_config",
     "stale_volumes",
     "boot_args",
+    "reboot",
 )
 
-# These need a parser that only the controller has. Each is called as function(session, **args).
-_ON_CONTROLLER: dict[str, Callable[..., ModuleResult]] = {}
+# These need the controller, most of them for its parsers. Each is called as function(session, **args).
+_ON_CONTROLLER: dict[str, Callable[..., ModuleResult]] = {
+    "reboot": reboot,
+}
 
 
 def position(remedy: Remedy) -> tuple[bool, bool, int]:
     """The kubelet is started after all that it needs, and a reboot ends everything."""
     starts_last = remedy.starts_kubelet and remedy.module == "service"
-    return remedy.module == "boot_args", starts_last, ORDER.index(remedy.module)
+    return remedy.module in ("boot_args", "reboot"), starts_last, ORDER.index(remedy.module)
 
 
 def run_remedy(session: Session, remedy: Remedy) -> ModuleResult:

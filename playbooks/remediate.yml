@@ -1,0 +1,41 @@
+---
+- name: Choose the hosts
+  ansible.builtin.import_playbook: select_hosts.yml
+
+- name: Audit the nodes
+  hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  gather_facts: false
+  # Only a wrong variable fails this play, and then no host is changed.
+  any_errors_fatal: true
+  tasks:
+    - name: Find what needs fixing
+      kubeready.node.repair:
+        stage: triage
+      register: remediate_result
+
+- name: Fix the workers, a canary first
+  hosts: "{{ query('kubeready.node.run_hosts', 'workers') }}"
+  gather_facts: false
+  serial: [1, 5, 25]
+  tasks: &roll
+    - name: Fix
+      ansible.builtin.import_role:
+        name: kubeready.node.remediate
+        tasks_from: fix
+      vars:
+        remediate_stage: roll
+
+- name: Fix the control planes, one at a time
+  hosts: "{{ query('kubeready.node.run_hosts', 'control_planes') }}"
+  gather_facts: false
+  serial: 1
+  tasks: *roll
+
+- name: Report
+  hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  gather_facts: false
+  tasks:
+    - name: Report
+      ansible.builtin.import_role:
+        name: kubeready.node.remediate
+        tasks_from: report

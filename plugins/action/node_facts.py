@@ -1,0 +1,12 @@
+"""Parses a node's raw answers on the controller, so that only chosen fields become facts."""
+
+from __future__ import annotations
+
+from ..plugin_utils.action import NodeAction
+from ..plugin_utils.session import ModuleResult
+
+
+class ActionModule(NodeAction):
+    def perform(self) -> ModuleResult:
+        facts = self.session().facts()
+        return {"changed": False, "ansible_facts": {"kubeready": {**facts["sections"], "unknown": facts["unknown"]}}}

@@ -1,0 +1,32 @@
+"""Audits one host."""
+
+from __future__ import annotations
+
+from ..plugin_utils.action import INTENT_ARGUMENTS, NodeAction
+from ..plugin_utils.errors import CannotAudit, Unreachable
+from ..plugin_utils.judge import Verdict, cannot_audit, judge
+from ..plugin_utils.node import Node
+from ..plugin_utils.report.entry import audit_entry, unreachable_entry
+from ..plugin_utils.report.gate import failure
+from ..plugin_utils.session import ModuleResult
+
+
+class ActionModule(NodeAction):
+    ARGUMENTS = INTENT_ARGUMENTS | {"report_unreachable": {"type": "bool", "default": False}}
+
+    def perform(self) -> ModuleResult:
+        session = self.session()
+        verdict: Verdict | None
+        try:
+            node = Node(session.facts(), session.options.intent)
+            verdict = judge(node.facts, node.intent)
+            entry = audit_entry(verdict, node)
+        except CannotAudit as error:
+            verdict = cannot_audit(error.finding_id, str(error))
+            entry = audit_entry(verdict)
+        except Unreachable as error:
+            if not self.arguments["report_unreachable"]:
+                raise
+            verdict, entry = None, unreachable_entry(str(error))
+        self.store.put("entries", self.host_name, entry)
+        return {"changed": False, "report": entry, "failure": failure(verdict, session.options.fail_on or "never")}

@@ -1,0 +1,35 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: node_facts
+short_description: Gather what decides whether a kubelet can start
+description:
+  - Observes the kubelet's effective configuration, the container runtime, swap, modules, sysctls, cgroups and more.
+  - Facts hold parsed fields only, with no raw file and no credential.
+  - For a verdict, use M(kubeready.node.readiness_info).
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.read_only]
+"""
+
+EXAMPLES = r"""
+- name: Gather the node's facts
+  kubeready.node.node_facts:
+  become: true
+
+- name: Show what the kubelet is doing
+  ansible.builtin.debug:
+    var: ansible_facts.kubeready.kubelet.state
+"""
+
+RETURN = r"""
+ansible_facts:
+  description: The facts.
+  returned: success
+  type: dict
+  contains:
+    kubeready:
+      description:
+        - The sections C(system), C(kubelet), C(runtime) and C(network), and one for each topic that applies.
+        - A section that could not be read is absent, and C(unknown) maps its name to the reason.
+      type: dict
+"""

@@ -1,0 +1,10 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: select_hosts
+short_description: Internal. Checks the playbooks' variables and chooses their hosts
+description:
+  - Fails on a wrong variable, and when C(kubeready_hosts) matches no host. Run it once, in a play on all hosts.
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.read_only]
+"""

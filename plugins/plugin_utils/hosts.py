@@ -1,0 +1,24 @@
+"""Which hosts a playbook works on."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from .intent import KUBESPRAY_NODE_GROUPS, LEGACY_GROUPS
+
+Groups = Mapping[str, Sequence[str]]
+
+
+def with_kubespray_groups(groups: Groups) -> dict[str, list[str]]:
+    """Add the groups that Kubespray makes only when it runs: k8s_cluster, and the present names of old ones."""
+    members = {name: dict.fromkeys(hosts) for name, hosts in groups.items()}
+    for name, hosts in groups.items():
+        current = LEGACY_GROUPS.get(name, name)
+        if current in KUBESPRAY_NODE_GROUPS:
+            for group in (current, "k8s_cluster"):
+                members.setdefault(group, {}).update(dict.fromkeys(hosts))
+    return {name: list(hosts) for name, hosts in members.items()}
+
+
+def is_control_plane(group_names: Sequence[str]) -> bool:
+    return any(LEGACY_GROUPS.get(name, name) in ("kube_control_plane", "etcd") for name in group_names)

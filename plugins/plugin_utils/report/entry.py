@@ -1,0 +1,131 @@
+"""One host's entry in the report."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any, NotRequired, TypedDict, TypeVar, get_args
+
+from ...module_utils.scrub import scrub
+from ..errors import Undecidable
+from ..findings import Finding, Moment, Severity
+from ..judge import Status, Verdict
+from ..node import Node
+from ..repair import REBOOT, Repair
+
+T = TypeVar("T")
+
+
+class FixEntry(TypedDict):
+    where: str
+    needs: list[str]
+    text: str
+
+
+class FindingEntry(TypedDict):
+    id: str
+    severity: str
+    when: list[str]
+    summary: str
+    evidence: list[str]
+    fix: FixEntry
+
+
+class Remediation(TypedDict):
+    run_id: str
+    check_mode: bool
+    cause_before: str | None
+    fixed: list[str]
+    """In check mode, what the plan would fix."""
+    changes: list[str]
+    left: dict[str, list[str]]
+    notes: list[str]
+    errors: list[str]
+    withheld: str | None
+    """Why the host was not touched at all."""
+
+
+class Entry(TypedDict):
+    status: Status
+    cause: str | None
+    passed: list[str]
+    findings: list[FindingEntry]
+    node: NotRequired[dict[str, Any]]
+    intent: NotRequired[dict[str, Any]]
+    error: NotRequired[str]
+    remediation: NotRequired[Remediation]
+
+
+def audit_entry(verdict: Verdict, node: Node | None = None) -> Entry:
+    findings = [_merged(list(parts)) for _, parts in groupby(verdict.findings, key=lambda finding: finding.id)]
+    findings.sort(key=lambda entry: (entry["id"] != verdict.cause, get_args(Severity).index(entry["severity"])))
+    entry = Entry(status=verdict.status, cause=verdict.cause, passed=verdict.passed, findings=findings)
+    if node:
+        entry["node"], entry["intent"] = _description(node), _intent(node)
+    return entry
+
+
+def unreachable_entry(error: str) -> Entry:
+    return Entry(status="unreachable", cause=None, passed=[], findings=[], error=error)
+
+
+def remediation(record: Repair, run_id: str, check_mode: bool, withheld: str | None = None) -> Remediation:
+    remaining = {finding.id for finding in record.after.findings if finding.severity != "info"}
+    faults = _unique(finding.id for finding in record.before.findings if finding.severity in ("blocker", "warning"))
+    return Remediation(
+        run_id=run_id,
+        check_mode=check_mode,
+        cause_before=record.before.cause,
+        fixed=[finding_id for finding_id in faults if finding_id not in remaining] if record.changes else [],
+        changes=record.changes,
+        left={finding_id: reasons for finding_id, reasons in record.left.items() if finding_id in remaining},
+        notes=_unique(record.notes),
+        errors=record.errors,
+        withheld=withheld,
+    )
+
+
+def _merged(parts: list[Finding]) -> FindingEntry:
+    """The gravest part speaks for the finding. The others add to its evidence and its fix."""
+    parts.sort(key=lambda part: (get_args(Severity).index(part.severity), "now" not in part.when))
+    first = parts[0]
+    evidence = [*first.evidence, *(line for part in parts[1:] for line in (part.summary, *part.evidence))]
+    needs = [word for part in parts for word in (*part.fix.needs, *(["reboot"] if REBOOT in part.fix.remedies else []))]
+    return FindingEntry(
+        id=first.id,
+        severity=first.severity,
+        when=[moment for moment in get_args(Moment) if any(moment in part.when for part in parts)],
+        summary=scrub(first.summary),
+        evidence=_unique(scrub(line) for line in evidence if line != first.summary),
+        fix=FixEntry(
+            where=first.fix.where,
+            needs=_unique(needs),
+            text=scrub(" ".join(_unique(part.fix.text for part in parts))),
+        ),
+    )
+
+
+def _description(node: Node) -> dict[str, Any]:
+    described: dict[str, Any] = {}
+    with contextlib.suppress(Undecidable):
+        described.update(os=node.system["os"], kernel=node.system["kernel"], container=node.container)
+        described.update(kubelet_state=node.kubelet["state"], distribution=node.kubelet["distribution"])
+        described.update(kubelet_version=node.config["version"] if node.config else None)
+        cri = node.runtime["cri"]
+        described.update(runtime=f"{cri['name']} {cri['version']}" if cri and cri["name"] else node.runtime["name"])
+    return described
+
+
+def _intent(node: Node) -> dict[str, Any]:
+    intent: dict[str, Any] = {}
+    if node.intent.target:
+        intent["target_version"] = {"value": node.intent.target.release, "source": "kubeready_target_version"}
+    with contextlib.suppress(Undecidable):
+        intent["proxy_mode"] = node.proxy_mode._asdict()
+        intent["network_plugin"] = node.network_plugin._asdict()
+    return intent
+
+
+def _unique(items: Iterable[T]) -> list[T]:
+    return list(dict.fromkeys(items))

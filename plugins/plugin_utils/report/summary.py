@@ -1,0 +1,93 @@
+"""The report as plain lines for a terminal: for each host the cause first, then evidence and fix."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from .entry import Entry, FindingEntry, Remediation
+
+_STATUS_ORDER = ("blocked", "unknown", "unreachable", "ready")
+_WHERE = {
+    "node": "fix",
+    "host": "fix, on the hypervisor",
+    "inventory": "fix, in the inventory",
+    "manual": "fix, by hand",
+}
+_WHEN = {"now": "now", "next_boot": "next boot", "target_version": "target version"}
+_KUBELET_STATES = {"absent": "no kubelet yet, judged on prerequisites", "unjoined": "kubelet waits for kubeadm"}
+# Up to this many hosts, each is shown in full. Beyond it, hosts with the same findings are shown once.
+_FEW_HOSTS = 10
+_NAMES_SHOWN = 5
+
+
+def blocks(entries: Mapping[str, Entry]) -> Iterator[tuple[str, list[str]]]:
+    """Yield a status and its lines for each host, or group of like hosts, the worst first."""
+    groups: dict[object, list[str]] = {}
+    for name, entry in sorted(entries.items(), key=lambda item: _STATUS_ORDER.index(item[1]["status"])):
+        groups.setdefault(name if len(entries) <= _FEW_HOSTS else _likeness(entry), []).append(name)
+    for names in groups.values():
+        entry = entries[names[0]]
+        lines = [f"{names[0]}: {_headline(entry)}"]
+        if others := names[1:]:
+            more = f" and {len(others) - _NAMES_SHOWN} more" if len(others) > _NAMES_SHOWN else ""
+            lines.append(f"  the same findings on {', '.join(others[:_NAMES_SHOWN])}{more}")
+        yield entry["status"], [*lines, *_details(entry)]
+
+
+def totals(entries: Mapping[str, Entry]) -> str:
+    counts = Counter(entry["status"] for entry in entries.values())
+    parts = ", ".join(f"{counts[status]} {status}" for status in _STATUS_ORDER if counts[status])
+    return f"{len(entries)} host{'' if len(entries) == 1 else 's'}: {parts}"
+
+
+def _likeness(entry: Entry) -> object:
+    done = entry.get("remediation")
+    outcome = (*done["fixed"], "|", *done["left"], bool(done["errors"]), done["withheld"]) if done else ()
+    return entry["status"], tuple((finding["id"], finding["severity"]) for finding in entry["findings"]), outcome
+
+
+def _headline(entry: Entry) -> str:
+    if entry["status"] == "unreachable":
+        return f"UNREACHABLE: {entry.get('error')}"
+    if entry["status"] != "ready":
+        first = entry["findings"][0]
+        return f"{entry['status'].upper()} by {first['id']}: {first['summary']}"
+    node = entry.get("node", {})
+    kubelet = f"kubelet {node['kubelet_version']}" if node.get("kubelet_version") else node.get("distribution")
+    parts = [_KUBELET_STATES.get(node.get("kubelet_state", ""), kubelet), node.get("runtime")]
+    warnings = sum(finding["severity"] == "warning" for finding in entry["findings"])
+    caveat = f", with {warnings} warning{'' if warnings == 1 else 's'}" if warnings else ""
+    return f"READY{caveat} ({', '.join(part for part in parts if part)})"
+
+
+def _details(entry: Entry) -> Iterator[str]:
+    done = entry.get("remediation")
+    for index, finding in enumerate(entry["findings"]):
+        if index or entry["status"] == "ready":
+            moments = "" if "now" in finding["when"] else f" ({', '.join(_WHEN[when] for when in finding['when'])})"
+            yield f"  {finding['severity']} {finding['id']}{moments}: {finding['summary']}"
+        if finding["severity"] != "info":
+            yield from _finding_lines(finding, done["left"].get(finding["id"], []) if done else [])
+    if done:
+        yield from _remediation_lines(done)
+
+
+def _finding_lines(finding: FindingEntry, reasons_left: list[str]) -> Iterator[str]:
+    fix = finding["fix"]
+    yield from (f"    - {line}" for line in finding["evidence"])
+    consent = f" (needs kubeready_allow={','.join(fix['needs'])})" if fix["needs"] else ""
+    yield from f"    {_WHERE[fix['where']]}{consent}: {fix['text']}".replace("\n", "\n      ").split("\n")
+    yield from (f"    not fixed: {reason}" for reason in reasons_left)
+
+
+def _remediation_lines(done: Remediation) -> Iterator[str]:
+    if done["withheld"]:
+        yield f"  not changed: {done['withheld']}"
+    if done["changes"]:
+        fixed = ", ".join(done["fixed"]) or "nothing in full"
+        yield f"  would fix {fixed}:" if done["check_mode"] else f"  fixed {fixed} (run {done['run_id']}):"
+        yield from (f"    * {change}" for change in done["changes"])
+    yield from (f"  note: {note}" for note in done["notes"])
+    shown = " ".join(reason for reasons in done["left"].values() for reason in reasons)
+    yield from (f"  FAILED {error}" for error in done["errors"] if error.partition(": ")[2] not in shown)

@@ -1,0 +1,6 @@
+---
+- name: Point the kubelet at a resolv.conf that does not make CoreDNS loop
+  ansible.builtin.include_role:
+    name: kubeready.node.remediate
+  vars:
+    remediate_scope: [dns]

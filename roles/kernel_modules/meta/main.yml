@@ -1,0 +1,6 @@
+---
+galaxy_info:
+  author: The kubeready.node maintainers
+  description: Load and persist the kernel modules that this node needs
+  license: GPL-3.0-or-later
+  min_ansible_version: "2.16"

@@ -1,0 +1,6 @@
+---
+galaxy_info:
+  author: The kubeready.node maintainers
+  description: Give the kubelet a /dev/kmsg that opens, also after a reboot
+  license: GPL-3.0-or-later
+  min_ansible_version: "2.16"

@@ -1,0 +1,6 @@
+---
+- name: Fix
+  ansible.builtin.import_tasks: fix.yml
+
+- name: Report
+  ansible.builtin.import_tasks: report.yml

@@ -1,0 +1,6 @@
+---
+- name: Set and persist the sysctls and inotify limits that this node needs
+  ansible.builtin.include_role:
+    name: kubeready.node.remediate
+  vars:
+    remediate_scope: [sysctl, inotify]
