@@ -55,11 +55,16 @@ class Attempt:
     def is_over(self) -> bool:
         return self.died or self.stop is not None
 
+    def spans(self, record: Record) -> bool:
+        if record.pid != self.pid or record.seconds is None or self.first_second is None or self.last_second is None:
+            return False
+        return self.pid > _POD_PID and self.first_second <= record.seconds <= self.last_second
+
     def note(self, record: Record, signature: Signature | None, milestones: list[Milestone]) -> None:
         self.pid = self.pid or record.pid
         if record.seconds is not None:
             self.first_second = self.first_second or record.seconds
-            self.last_second = record.seconds
+            self.last_second = max(self.last_second or 0, record.seconds)
             self._forget_survived_errors(record.seconds)
         if not self.version and (version := _VERSION.search(record.message, 0, 200)):
             self.version = int(version[1]), int(version[2])
@@ -95,6 +100,20 @@ def _tells_author(signature: Signature, record: Record) -> bool:
     if signature.weight is Weight.SYMPTOM:
         return record.pid != _POD_PID
     return signature.weight is not Weight.IF_FATAL or record.has_level
+
+
+def _starts_anew(record: Record, stages: set[Stage], latest: Attempt) -> bool:
+    if record.pid <= _POD_PID:
+        has_run = latest.is_over or bool(latest.sightings) or Stage.UP in latest.stages
+        return (Stage.BEGAN in stages and has_run) or (Stage.UP in stages and latest.is_over)
+    if not latest.pid:
+        # `systemctl status` tells of the end first, and then shows the lines that led to it.
+        return bool(latest.fatal_records and stages)
+    if record.pid == latest.pid:
+        # A reboot often hands out the same pid again.
+        return Stage.BEGAN in stages and bool(latest.fatal_records)
+    # A program's children, such as containerd's shims, write to its log under pids of their own.
+    return bool(stages) or record.fatal or (record.has_level and latest.program is not Program.CONTAINERD)
 
 
 class Timeline:
@@ -162,19 +181,13 @@ class Timeline:
         return Program.UNNAMED if record.pid else self._last_program
 
     def _attempt_for(self, record: Record, program: Program, milestones: list[Milestone]) -> Attempt:
-        attempt = self._latest(program)
+        latest = self._latest(program)
         stages = {found.stage for found in milestones if found.program is program}
-        if record.pid > _POD_PID and attempt.pid:
-            # A program's children, such as containerd's shims, write to its log under pids of their own.
-            is_main = bool(stages) or record.fatal or (record.has_level and program is not Program.CONTAINERD)
-            is_new = is_main and record.pid != attempt.pid
-        elif record.pid > _POD_PID and not (attempt.fatal_records or attempt.sightings):
-            # `systemctl status` tells of the end first, and then shows the lines that led to it.
-            is_new = False
-        else:
-            has_run = attempt.is_over or bool(attempt.sightings) or Stage.UP in attempt.stages
-            is_new = (Stage.BEGAN in stages and has_run) or (Stage.UP in stages and attempt.is_over)
-        return self._open(program) if is_new else attempt
+        if not _starts_anew(record, stages, latest):
+            return latest
+        # People paste the same lines twice, from `systemctl status` and from the journal.
+        pasted_before = (known for known in self.attempts[self._host, program] if known.spans(record))
+        return next(pasted_before, None) or self._open(program)
 
     def _apply(self, record: Record, program: Program, change: Change) -> None:
         attempt = self._latest(program)

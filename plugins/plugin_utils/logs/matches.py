@@ -10,7 +10,7 @@ from .attempts import Attempt, Sighting
 from .milestones import Stage
 from .records import Record
 from .signatures.signature import Signature, Weight
-from .signatures.table import signatures_of_cut
+from .signatures.table import CUT, signatures_of_cut
 
 _QUOTED_HEAD, _QUOTED_TAIL = 280, 200
 
@@ -71,8 +71,9 @@ def _blocks(sighting: Sighting, attempt: Attempt) -> bool:
 def _match(sighting: Sighting, attempt: Attempt) -> Match:
     signature, line = sighting.signature, quote(sighting.last)
     advice = ADVICE[signature.id]
+    hidden_by_cut = signature.or_if_cut if CUT.search(sighting.last.message) else ()
     return Match(
-        ids=(signature.id, *signature.or_else),
+        ids=(signature.id, *signature.or_else, *hidden_by_cut),
         fatal=sighting.fatal,
         summary=signature.describe(line),
         line=line,
@@ -91,5 +92,7 @@ def _from_cut_line(record: Record, attempt: Attempt) -> list[Match]:
     if not signatures:
         return []
     match = _match(Sighting(signatures[0], record, fatal=True), attempt)
-    ids = dict.fromkeys(finding_id for found in signatures for finding_id in (found.id, *found.or_else))
+    ids = dict.fromkeys(
+        finding_id for found in signatures for finding_id in (found.id, *found.or_else, *found.or_if_cut)
+    )
     return [replace(match, ids=tuple(ids), certain=False, summary=f"{match.summary}, judging by a line that is cut")]

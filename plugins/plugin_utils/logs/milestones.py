@@ -16,6 +16,7 @@ class Stage(Enum):
     """Past the kubelet's late checks, which run after it has logged "Started kubelet"."""
     REGISTERED = auto()
     READY = auto()
+    API_ANSWERED = auto()
     COREDNS_OTHER_FAULT = auto()
 
 
@@ -44,6 +45,8 @@ MILESTONES = Index(
             Program.KUBELET,
             says=("as it just became ready", "status is now: NodeReady", "event=NodeReady", "Recording NodeReady"),
         ),
+        # In a log that was filtered for errors, a refusal is the only sign that the API server came up.
+        Milestone(Stage.API_ANSWERED, says=("Failed creating a mirror pod",), also=("is forbidden", "already exists")),
         # As `kubectl describe` shows a pod that got its network.
         Milestone(Stage.READY, says=("Started container",), also=("Normal Started",)),
         Milestone(Stage.BEGAN, Program.CONTAINERD, says=("starting containerd",), also=("revision=",)),

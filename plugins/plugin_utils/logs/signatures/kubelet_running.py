@@ -14,6 +14,7 @@ _API_CALLS = (
     "Failed to initialize CSINode",
     "couldn't validate the identity of the API Server",
 )
+_API_REACHED = (Stage.REGISTERED, Stage.READY, Stage.API_ANSWERED)
 # The longest pause between a volume's retries is two minutes.
 _VOLUME_LAPSE = 300
 
@@ -27,7 +28,7 @@ def _api_failure(summary: str, *errors: str, finding_id: str = "apiserver.unreac
         also=errors,
         unless=("probe failed",),
         detail=r"https://(?:[^\s/@]{1,200}@)?([\w.:\[\]-]{1,200})",
-        ended_by=(Stage.REGISTERED, Stage.READY),
+        ended_by=_API_REACHED,
         lapses_after=90,
     )
 
@@ -65,7 +66,7 @@ API_SERVER = (
         "the kubelet cannot register with the API server",
         says=("Unable to register node",),
         unless=("is forbidden", "is invalid"),
-        ended_by=(Stage.REGISTERED, Stage.READY),
+        ended_by=_API_REACHED,
         lapses_after=90,
     ),
 )

@@ -177,7 +177,7 @@ HOST = (
         "kmsg.missing",
         Weight.IF_FATAL,
         "the kubelet cannot open /dev/kmsg",
-        says=("failed to create kubelet: open /dev/kmsg", "OOM watcher open /dev/kmsg"),
+        says=("open /dev/kmsg",),
         or_else=("kmsg.unreadable",),
     ),
     Signature(
@@ -213,7 +213,7 @@ HOST = (
         Weight.FAULT,
         "fs.inotify.max_user_watches is used up; the disk is not full",
         says=("inotify_add_watch",),
-        also=("no space left on device",),
+        also=("no space",),
     ),
     Signature(
         "inotify.limit",
@@ -281,6 +281,7 @@ BAD_VALUES = (
             "the container runtime endpoint address was not specified",
             "cannot use systemd cgroups manager",
         ),
+        or_if_cut=("cgroup.v1_unsupported",),
     ),
     Signature(
         "kubelet.config_invalid",
@@ -288,5 +289,6 @@ BAD_VALUES = (
         "the kubelet rejects one of its settings",
         says=("invalid configuration:", "invalid kubeconfig", "unable to load kubeconfig", "unable to load client CA"),
         also=("kubelet",),
+        or_if_cut=("kubelet.config_missing",),
     ),
 )

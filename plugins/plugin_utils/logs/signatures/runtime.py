@@ -99,6 +99,7 @@ RUNTIME = (
             "container runtime is not running",
             "unable to determine runtime API version",
         ),
+        or_if_cut=("runtime.api_mismatch",),
         detail=_SOCKET,
     ),
     Signature(

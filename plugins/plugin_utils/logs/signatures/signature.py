@@ -34,6 +34,8 @@ class Signature(Wording):
     """Who wrote the message, when its line does not say."""
     or_else: tuple[str, ...] = ()
     """Other faults that log the very same words."""
+    or_if_cut: tuple[str, ...] = ()
+    """Other faults whose message starts with these words."""
     detail: str = ""
     """A pattern whose group is worth adding to the summary: a flag, a path, a name."""
     fix: str = ""

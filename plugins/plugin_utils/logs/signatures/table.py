@@ -30,7 +30,7 @@ _INDEX = Index(SIGNATURES)
 
 # A pager ends a cut line with ">". systemctl drops its middle.
 CUT = re.compile(r">$|…|\.\.\.")
-_SHORTEST_REMNANT = 12
+_SHORTEST_REMNANT = 14
 
 
 def signature_of(record: Record, squeezed: str) -> Signature | None:

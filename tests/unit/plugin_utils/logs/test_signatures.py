@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,16 @@ def test_message_gives_its_finding(label, line):
         assert (verdict["cause"], found) == (None, [tuple(label.split())])
     else:
         assert (verdict["cause"], found) == (label, [("blocker", label)])
+
+
+def test_cut_exit_never_gives_a_wrong_cause():
+    wrong = []
+    for label, line in (case.values for case in MESSAGES if re.match('F.* 700 |E.*"command failed"', case.values[1])):
+        for width in range(70, len(line), 4):
+            finding = explain(f"{line[:width]}>")["findings"][0]
+            if not {label, "kubelet.not_running"} & {finding["id"], *finding.get("candidates", ())}:
+                wrong.append((line[:width], finding["id"]))
+    assert wrong == []
 
 
 def test_every_signature_has_a_message():

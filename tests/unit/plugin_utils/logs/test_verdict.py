@@ -159,6 +159,19 @@ def test_lines_of_a_pod_or_of_kubeadm_are_no_new_kubelet_start():
     assert explain(bare([*failed_start(SWAP), *others]))["cause"] == "swap.active"
 
 
+def test_lines_pasted_twice_are_no_new_start():
+    assert judge(*failed_start(SWAP), *healthy_start(20, 800), failed_start(SWAP)[2])["cause"] is None
+
+
+def test_pid_that_returns_after_a_reboot_is_a_new_start():
+    assert judge(klog("F", SWAP), *healthy_start(20)[1:])["cause"] is None
+
+
+def test_errors_alone_show_that_the_api_server_came_up():
+    refusal = klog("E", '"Failed creating a mirror pod" err="pods \\"etcd\\" already exists"', 4)
+    assert judge(klog("E", REFUSED), klog("E", REFUSED, 1), refusal)["cause"] is None
+
+
 def test_hosts_of_a_shared_syslog_are_judged_apart():
     verdict = explain(journal(failed_start(SWAP)) + journal(healthy_start(20, 800), "Mar 14 {clock} other"))
     assert (verdict["cause"], verdict["findings"][0]["host"]) == ("swap.active", "worker")
