@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .catalog import RULES, depth
+from .checks.kubelet_service import FAILING
 from .findings import Finding, Fix
 from .logs.reading import Match, Reading, read_log
 from .node import Node
@@ -84,7 +85,7 @@ def _proved_by(match: Match, findings: list[Finding]) -> Finding | None:
 def _explained(down: Finding, findings: list[Finding], checked: set[str], reading: Reading) -> Finding:
     if any(keeps_kubelet_down(finding) for finding in findings):
         return replace(down, summary=f"{down.summary}; it cannot come up until the faults above are fixed")
-    if not reading.fatal_lines and down.subject != "failing":
+    if not reading.fatal_lines and down.subject != FAILING:
         return down
     found = {finding.id for finding in findings if "now" in finding.when and finding.severity != "info"}
     ruled_out = [

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from .catalog import depth
 from .cause import KUBELET_DOWN, keeps_kubelet_down
+from .checks.kubelet_service import FAILING
 from .findings import Finding, Remedy
 from .fixes.registry import position, run_remedy
 from .judge import Verdict, judge
@@ -143,10 +144,12 @@ def _absorb(record: Repair, remedy: Remedy, result: ModuleResult) -> list[str]:
 
 
 def _predicted(verdict: Verdict, remaining: list[Finding]) -> Verdict:
-    # systemd brings a crash-looping kubelet up by itself, once what made it exit is gone.
+    """A failing kubelet comes up once what made it exit is gone. With no known cause, a restart promises nothing."""
     had_obstacle = any(keeps_kubelet_down(finding) for finding in verdict.findings)
-    if had_obstacle and not any(keeps_kubelet_down(finding) for finding in remaining):
-        remaining = [finding for finding in remaining if (finding.id, finding.subject) != (KUBELET_DOWN, "failing")]
+    failing = [finding for finding in verdict.findings if (finding.id, finding.subject) == (KUBELET_DOWN, FAILING)]
+    remaining = [finding for finding in remaining if finding not in failing]
+    if not had_obstacle or any(keeps_kubelet_down(finding) for finding in remaining):
+        remaining += failing
     blockers = [finding.id for finding in remaining if finding.blocks_now]
     return Verdict(
         remaining, verdict.passed, verdict.cause if verdict.cause in blockers else next(iter(blockers), None)

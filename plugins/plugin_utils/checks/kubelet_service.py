@@ -13,6 +13,8 @@ from ..survey import Survey
 from ..topic import Topic
 
 ID = "kubelet.not_running"
+FAILING = "failing"
+"""The subject of a kubelet that tries to start and cannot, as against one that nobody started."""
 _DOWN = {
     "crash_looping": "is crash-looping",
     "failed": "has failed",
@@ -66,7 +68,7 @@ def _down(node: Node, evidence: list[str]) -> Finding:
         evidence = [*evidence, f"{name} is not enabled at boot"]
     remedy = Remedy("service", {"name": name, "state": "restarted"}, starts_kubelet=True)
     fix = automatic(f"Start {name}{'' if unit['enabled'] else ', and enable it'}.", remedy, needs=node.restart_consent)
-    subject = "failing" if state in ("crash_looping", "failed", "starting") else ""
+    subject = FAILING if state in ("crash_looping", "failed", "starting") else ""
     return Finding(ID, "blocker", f"{name} {_DOWN[state]}", evidence, fix, when, subject=subject)
 
 

@@ -1,0 +1,125 @@
+"""The order and the guards of a repair. Modules and audits are scripted here; the lab runs the real ones."""
+
+import pytest
+from ansible_collections.kubeready.node.plugins.plugin_utils import repair as repairing
+from ansible_collections.kubeready.node.plugins.plugin_utils.findings import Finding, Fix, Remedy, automatic, unknown
+from ansible_collections.kubeready.node.plugins.plugin_utils.judge import Verdict
+from ansible_collections.kubeready.node.plugins.plugin_utils.options import read_options
+from ansible_collections.kubeready.node.plugins.plugin_utils.repair import REBOOT, Repair, repair
+from ansible_collections.kubeready.node.plugins.plugin_utils.session import Session
+from support import saved_facts
+
+START = Remedy("service", {"name": "kubelet"}, starts_kubelet=True)
+
+
+def fault(finding_id, *remedies, needs=(), severity="blocker", **more):
+    return Finding(finding_id, severity, "", (), automatic("", *remedies, needs=needs) if remedies else Fix(""), **more)
+
+
+SWAP = fault("swap.active", Remedy("swap"), stops_start=True)
+DOWN = fault("kubelet.not_running", START, subject="failing")
+LOOP = fault("dns.loop", START, needs=["restart"])
+CGROUP = fault("cgroup.v2_unsupported", Remedy("boot_args"), REBOOT, needs=["boot_args"], stops_start=True)
+
+
+def verdict(findings):
+    return Verdict(list(findings), [], next((finding.id for finding in findings if finding.blocks_now), None))
+
+
+@pytest.fixture
+def run(monkeypatch):
+    def run(findings, then=((),), results=None, check_mode=False, **variables):
+        ran, audits = [], iter(then)
+
+        def run_module(module, args=None):
+            ran.append(module)
+            return {"changed": True, "changes": [module], **(results or {}).get(module, {})}
+
+        monkeypatch.setattr(Session, "facts", lambda self, wait: saved_facts())
+        monkeypatch.setattr(repairing, "judge", lambda facts, intent: verdict(next(audits)))
+        options = read_options(variables.get, [])
+        session = Session(run_module, options, "test-run", check_mode, reboot=lambda: run_module("reboot"))
+        record = Repair(saved_facts(), verdict(findings), verdict(findings))
+        repair(session, record)
+        return ran, record
+
+    return run
+
+
+def test_modules_come_before_sysctls_and_the_kubelet_last(run):
+    findings = [
+        DOWN,
+        SWAP,
+        fault("sysctl.network", Remedy("sysctl")),
+        fault("modules.missing", Remedy("kernel_modules")),
+    ]
+    ran, record = run(findings)
+    assert ran == ["kernel_modules", "sysctl", "swap", "service"]
+    assert record.after.status == "ready"
+
+
+def test_a_fault_that_a_fix_uncovers_is_fixed_in_the_same_run(run):
+    ran, _ = run([SWAP], then=[[fault("kmsg.missing", Remedy("kmsg"))], []])
+    assert ran == ["swap", "kmsg"]
+
+
+def test_a_remedy_that_does_not_cure_is_not_run_again(run):
+    ran, record = run([SWAP], then=[[SWAP]])
+    assert ran == ["swap"]
+    assert record.after.status == "blocked"
+
+
+def test_a_fix_without_consent_is_skipped_and_names_the_word(run):
+    ran, record = run([LOOP])
+    assert ran == []
+    assert record.left == {"dns.loop": ["needs consent: kubeready_allow=restart"]}
+
+
+@pytest.mark.parametrize(
+    "dormant", [fault("kubelet.config_invalid", severity="warning", stops_start=True), unknown("swap.active", "hung")]
+)
+def test_a_working_kubelet_is_not_restarted_unless_it_would_come_back(run, dormant):
+    ran, record = run([dormant, LOOP], kubeready_allow="restart")
+    assert ran == []
+    assert dormant.id in record.left["dns.loop"][0]
+
+
+@pytest.mark.parametrize("result", [{"left": ["too little memory"]}, {"failed": True, "msg": "read-only"}])
+def test_the_kubelet_is_not_started_after_a_fix_that_fell_short(run, result):
+    ran, record = run([SWAP, DOWN], then=[[SWAP, DOWN]], results={"swap": result})
+    assert ran == ["swap"]
+    assert set(record.left) == {"swap.active", "kubelet.not_running"}
+
+
+@pytest.mark.parametrize(
+    ("findings", "variables", "status"),
+    [
+        ([SWAP, DOWN], {}, "ready"),
+        ([SWAP, DOWN], {"kubeready_only": "swap"}, "ready"),
+        ([SWAP, DOWN], {"kubeready_skip": "swap"}, "blocked"),
+        ([SWAP, fault("port.in_use", stops_start=True), DOWN], {}, "blocked"),
+        ([DOWN], {}, "blocked"),
+    ],
+)
+def test_check_mode_judges_what_the_plan_would_leave(run, findings, variables, status):
+    _, record = run(findings, then=[], check_mode=True, **variables)
+    assert record.after.status == status
+
+
+@pytest.mark.parametrize(
+    ("allow", "results", "expected"),
+    [
+        ("reboot", {}, []),
+        ("boot_args", {}, ["boot_args"]),
+        ("boot_args,reboot", {}, ["boot_args", "reboot"]),
+        ("boot_args,reboot", {"boot_args": {"failed": True, "msg": "unknown loader"}}, ["boot_args"]),
+    ],
+)
+def test_a_reboot_needs_its_own_consent_and_a_fix_that_went_through(run, allow, results, expected):
+    assert run([CGROUP], results=results, kubeready_allow=allow)[0] == expected
+
+
+def test_a_node_that_worked_and_no_longer_does_is_worse(run):
+    warning = fault("kmsg.wrong_device", Remedy("kmsg"), severity="warning")
+    assert run([warning], then=[[fault("kubelet.not_running")]])[1].made_worse
+    assert not run([SWAP, DOWN], then=[[fault("cni.missing")]])[1].made_worse
