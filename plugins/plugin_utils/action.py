@@ -114,6 +114,14 @@ class FixAction(NodeAction):
         return {key: result[key] for key in shown if key in result}
 
 
+class KubeletFixAction(FixAction):
+    """Outside a repair, nobody has checked that the kubelet would come back from a restart, so the fix must."""
+
+    def perform(self) -> ModuleResult:
+        self.arguments["alone"] = True
+        return super().perform()
+
+
 def _plain(value: Any) -> Any:
     """Shed Ansible's wrapper types."""
     return json.loads(json.dumps(value, default=str))

@@ -49,7 +49,9 @@ def with_journal(findings: list[Finding], checked: set[str], node: Node) -> list
 
 def choose_cause(findings: list[Finding], node: Node) -> str | None:
     """The kubelet logs only its first failure, so that one is the cause, unless it follows from a deeper one."""
-    blockers = sorted({finding.id for finding in findings if finding.blocks_now}, key=depth)
+    stopping = {finding.id for finding in findings if finding.blocks_now and keeps_kubelet_down(finding)}
+    blocking = {finding.id for finding in findings if finding.blocks_now}
+    blockers = sorted(blocking, key=lambda finding_id: (finding_id not in stopping, depth(finding_id)))
     if not blockers:
         return None
     fatal = _fatal_match(_last_attempt(node)) if KUBELET_DOWN in blockers else None
@@ -63,6 +65,16 @@ def keeps_kubelet_down(finding: Finding) -> bool:
     if "now" not in finding.when:
         return False
     return finding.stops_start or (finding.blocks_now and depth(finding.id) < depth(KUBELET_DOWN))
+
+
+def is_doubt(finding: Finding, node: Node) -> bool:
+    """A kubelet that works is not restarted on a doubt; one that is down has nothing to lose by it."""
+    return node.kubelet_is_running and finding.severity == "unknown" and depth(finding.id) < depth(KUBELET_DOWN)
+
+
+def stands_in_the_way(finding: Finding, node: Node) -> bool:
+    """Tell whether a finding forbids starting or restarting the kubelet."""
+    return is_doubt(finding, node) or (keeps_kubelet_down(finding) and not finding.from_log)
 
 
 def _last_attempt(node: Node) -> Reading:

@@ -11,8 +11,8 @@ from ..module_utils.probes.system import System
 from .errors import Undecidable
 from .findings import Consent
 from .intent import Intent, Sourced
-from .kubelet import versions
-from .kubelet.config import Config, flag_of, lookup
+from .kubelet import schema, versions
+from .kubelet.config import Config, flag_of, is_from_flag, lookup
 from .kubelet.distributions import DISTRIBUTIONS, Distribution
 from .kubelet.facts import KubeletFacts
 from .runtime.facts import RuntimeFacts
@@ -123,10 +123,11 @@ class Node:
         if self.config is None:
             raise Undecidable("the kubelet's unit starts a wrapper, which hides its command line")
         value, origin = lookup(self.config["settings"], key), self.config["origins"].get(key, "")
-        if self.config["problems"] and not origin.endswith(")"):
+        if self.config["problems"] and not is_from_flag(origin):
             problem = self.config["problems"][0]
             raise Undecidable(f"the kubelet's configuration is {problem['kind']} ({problem['where']})")
-        return default if value is None else Sourced(value, origin)
+        is_too_new = self.version is not None and self.version < schema.added_in(key) and not is_from_flag(origin)
+        return default if value is None or is_too_new else Sourced(value, origin)
 
     @property
     def proxy_mode(self) -> Sourced:

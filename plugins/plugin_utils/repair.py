@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .catalog import depth
-from .cause import KUBELET_DOWN, keeps_kubelet_down
+from .cause import KUBELET_DOWN, is_doubt, keeps_kubelet_down, stands_in_the_way
 from .checks.kubelet_service import FAILING
 from .findings import Finding, Remedy
 from .fixes.registry import position, run_remedy
@@ -121,13 +120,11 @@ def _is_cured(finding: Finding, succeeded: list[Remedy]) -> bool:
 
 
 def _obstacle(remedy: Remedy, findings: list[Finding], node: Node) -> Finding | None:
-    """A kubelet that works is not restarted on a doubt; one that is down has nothing to lose by it."""
-    at_stake = node.kubelet_is_running
     for finding in findings:
-        is_doubt = at_stake and finding.severity == "unknown" and depth(finding.id) < depth(KUBELET_DOWN)
-        if remedy.starts_kubelet and (is_doubt or (keeps_kubelet_down(finding) and not finding.from_log)):
+        if remedy.starts_kubelet and stands_in_the_way(finding, node):
             return finding
-        if remedy == REBOOT and (is_doubt or (at_stake and finding.stops_start and "next_boot" in finding.when)):
+        strikes_at_boot = node.kubelet_is_running and finding.stops_start and "next_boot" in finding.when
+        if remedy == REBOOT and (strikes_at_boot or is_doubt(finding, node)):
             return finding
     return None
 

@@ -54,6 +54,10 @@ class Survey:
         except Undecidable:
             return None
 
+    def assume(self, value: T, probe: Callable[Concatenate[Host, P], T], *args: P.args, **kwargs: P.kwargs) -> None:
+        """Answer a question in the node's place, to judge it as it would be after an edit."""
+        self._answers[json.dumps({"probe": probe.__name__, "args": kwargs}, sort_keys=True)] = {"value": value}
+
     def complete(self, gather: Callable[[Survey], T]) -> T:
         for _ in range(_MOST_ROUNDS):
             try:

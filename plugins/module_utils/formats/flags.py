@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import Iterator, NamedTuple, Sequence
+
+# A negative number is a value.
+_FLAG = re.compile(r"-+[^-\d]")
 
 
 class Flag(NamedTuple):
@@ -16,12 +20,12 @@ def parse(args: Sequence[str]) -> Iterator[Flag]:
     for position, word in enumerate(args):
         if word == "--":
             return
-        if not word.startswith("-"):
+        if not _FLAG.match(word):
             continue
         name, has_value, value = word.lstrip("-").partition("=")
         if not has_value:
             following = args[position + 1 : position + 2]
-            value = following[0] if following and not following[0].startswith("-") else "true"
+            value = following[0] if following and following[0] != "--" and not _FLAG.match(following[0]) else "true"
         yield Flag(name.replace("_", "-"), value, position)
 
 

@@ -15,6 +15,10 @@ from .files import RawFile, probe_file
 
 DEFAULT_ROOT = "/var/lib/kubelet"
 _KUBEADM_FLAGS = "/var/lib/kubelet/kubeadm-flags.env"
+_NO_FILE = "/dev/null/none"
+_COMPLAINT = re.compile(
+    r"(?:unknown (?:\w+ )?(?:flag|command)|invalid argument|flag needs an arg|bad flag syntax).*?(?=\"?$)", re.M
+)
 
 
 class LaunchFlag(TypedDict):
@@ -91,10 +95,35 @@ def ask_binary(host: Host, binary: str, args: list[str]) -> tuple[str | None, st
     said = [line.strip() for line in (done.err + done.out).splitlines() if line.strip()]
     if not rest:
         raise NodeError(f"`{binary} --version` fails: {said[0] if said else f'exit code {done.code}'}")
-    complaints = [
-        line for line in said if re.search(r"unknown (\w+ )?(flag|command)|invalid argument|needs an arg", line)
-    ]
-    return ask_binary(host, binary, subcommand)[0], scrub((complaints or said or ["no message"])[0])
+    complaint = _COMPLAINT.search("\n".join(said))
+    error = complaint.group().replace('\\"', '"') if complaint else (said or ["no message"])[-1]
+    return ask_binary(host, binary, subcommand)[0], scrub(error)[:400]
+
+
+def probe_flag_error(host: Host, binary: str, args: list[str]) -> str | None:
+    return ask_binary(host, binary, _subcommand(binary) + args)[1]
+
+
+def probe_gates(host: Host, binary: str, gates: dict[str, bool]) -> dict[str, str]:
+    """Return the feature gates that the binary rejects, each with `unknown` or `locked`.
+
+    It sets its gates, then fails to read a file that cannot exist, before any start-up work.
+    """
+    rejected: dict[str, str] = {}
+    while left := [f"{name}={str(on).lower()}" for name, on in gates.items() if name not in rejected]:
+        done = host.run([binary, *_subcommand(binary), f"--config={_NO_FILE}", f"--feature-gates={','.join(left)}"])
+        if f"{_NO_FILE}: not a directory" in done.err:
+            break
+        found = dict.fromkeys(re.findall(r"unrecognized feature gate: (\w+)", done.err), "unknown")
+        found.update(dict.fromkeys(re.findall(r"cannot set feature gate (\w+) to", done.err), "locked"))
+        if not found.keys() & gates.keys() - rejected.keys():
+            raise NodeError(f"{binary} gives no verdict on its feature gates: {scrub(done.err.strip())[-200:]}")
+        rejected.update(found)
+    return rejected
+
+
+def _subcommand(binary: str) -> list[str]:
+    return ["kubelet"] if os.path.basename(binary).startswith("hyperkube") else []
 
 
 def _binary(host: Host, argv: list[str]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ..errors import Refused, Undecidable
 from ..findings import Remedy
 from ..session import ModuleResult, Session
+from .kubelet_config import ensure_settings
 from .reboot import reboot
 
 # Kernel before runtime before kubelet. Modules come ahead of sysctls, since bridge keys exist only with br_netfilter.
@@ -28,6 +29,7 @@ ORDER = (
 
 # These need the controller, most of them for its parsers. Each is called as function(session, **args).
 _ON_CONTROLLER: dict[str, Callable[..., ModuleResult]] = {
+    "kubelet_config": ensure_settings,
     "reboot": reboot,
 }
 

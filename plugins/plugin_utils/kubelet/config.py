@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any, Literal, TypedDict
 
 from ...module_utils.probes.files import RawFile, content_of
 from ...module_utils.probes.kubelet_launch import DEFAULT_ROOT, Launch, LaunchFlag
 from ...module_utils.scrub import HIDDEN, scrub
 from ..version import Version
-from . import config_file, versions
-from .flags import FLAG_SETTINGS
+from . import config_file, schema, versions
+from .flags import flag_settings
 
 _SECRET_SETTINGS = ("staticPodURLHeader",)
 _SECRET_FLAGS = ("manifest-url-header",)
+# pkg/kubelet/apis/config/helpers.go: these may be relative to the main file.
+_PATH_SETTINGS = ("staticPodPath", "authentication.x509.clientCAFile", "tlsCertFile", "tlsPrivateKeyFile", "resolvConf")
 
 
 class Problem(TypedDict):
@@ -20,6 +23,19 @@ class Problem(TypedDict):
     where: str
     """file or file:line"""
     text: str
+
+
+class LaterProblem(TypedDict):
+    since: list[int]
+    """The release from which the kubelet rejects this."""
+    where: str
+    text: str
+
+
+class StrayKey(TypedDict):
+    kind: Literal["unknown", "repeated"]
+    key: str
+    where: str
 
 
 class Config(TypedDict):
@@ -37,10 +53,13 @@ class Config(TypedDict):
     origins: dict[str, str]
     """For each dotted key, the file:line that wins, followed by ` (--flag)` if a flag does."""
     problems: list[Problem]
+    """What keeps the kubelet from reading its files. With any of these, its settings are not known."""
+    later_problems: list[LaterProblem]
+    stray_keys: list[StrayKey]
 
 
 def effective_config(launch: Launch) -> Config:
-    flags = [_without_secret(flag) for flag in launch["flags"]]
+    flags = [without_secret(flag) for flag in launch["flags"]]
     config = Config(
         binary=launch["binary"],
         binary_found=launch["binary_found"],
@@ -57,13 +76,16 @@ def effective_config(launch: Launch) -> Config:
             Problem(kind="missing", where=path, text="the unit requires this environment file")
             for path in launch["missing_environment_files"]
         ],
+        later_problems=[],
+        stray_keys=[],
     )
     config["problems"] += _drop_in_problems(launch)
     for file in [launch["config"], *(launch["drop_ins"] or [])]:
         if file:
             _apply_file(config, file)
-    for flag in flags:
-        _apply_flag(config, flag)
+    for key, value, origin in flag_settings(flags):
+        assign(config["settings"], key, value)
+        config["origins"][key] = origin
     return config
 
 
@@ -76,6 +98,19 @@ def lookup(settings: dict[str, Any], key: str) -> Any:
     for part in key.split("."):
         value = value.get(part) if isinstance(value, dict) else None
     return value
+
+
+def assign(settings: dict[str, Any], key: str, value: Any) -> None:
+    *parents, leaf = key.split(".")
+    for parent in parents:
+        if not isinstance(settings.get(parent), dict):
+            settings[parent] = {}
+        settings = settings[parent]
+    settings[leaf] = value
+
+
+def is_from_flag(origin: str) -> bool:
+    return origin.endswith(")")
 
 
 def _drop_in_problems(launch: Launch) -> list[Problem]:
@@ -94,7 +129,10 @@ def _drop_in_problems(launch: Launch) -> list[Problem]:
 def _apply_file(config: Config, file: RawFile) -> None:
     path, content = file["path"], content_of(file)
     if file["error"]:
-        config["problems"].append(Problem(kind="unreadable", where=path, text=file["error"]))
+        is_folder = file["error"].endswith("not a regular file")
+        config["problems"].append(
+            Problem(kind="invalid" if is_folder else "unreadable", where=path, text=file["error"])
+        )
     elif content is None:
         config["problems"].append(Problem(kind="missing", where=path, text="--config names this file"))
     else:
@@ -104,26 +142,43 @@ def _apply_file(config: Config, file: RawFile) -> None:
             where = f"{path}:{error.line}" if error.line else path
             config["problems"].append(Problem(kind="invalid", where=where, text=scrub(str(error))))
         else:
-            _merge(config["settings"], _without_secrets(parsed.settings))
-            config["origins"].update({key: f"{path}:{line}" for key, line in parsed.lines.items()})
+            _vet(config, path, parsed)
+            _merge(config["settings"], _in_effect(config, path, parsed.settings))
+            known = {key: line for key, line in parsed.lines.items() if key.partition(".")[0] in schema.TYPES}
+            config["origins"].update({scrub(key): f"{path}:{line}" for key, line in known.items()})
 
 
-def _apply_flag(config: Config, flag: LaunchFlag) -> None:
-    if flag["name"] not in FLAG_SETTINGS:
-        return
-    key, convert = FLAG_SETTINGS[flag["name"]]
-    value = convert(flag["value"])
-    # Feature gates merge key by key; any other map is replaced whole.
-    assignments = {f"{key}.{gate}": on for gate, on in value.items()} if key == "featureGates" else {key: value}
-    for dotted, content in assignments.items():
-        *parents, leaf = dotted.split(".")
-        table = config["settings"]
-        for parent in parents:
-            if not isinstance(table.get(parent), dict):
-                table[parent] = {}
-            table = table[parent]
-        table[leaf] = content
-        config["origins"][dotted] = f"{flag['origin']} (--{flag['name']})"
+def _vet(config: Config, path: str, parsed: config_file.ConfigFile) -> None:
+    def locate(key: str) -> str:
+        line = parsed.lines.get(key.replace('"', "")) or parsed.lines.get(key.rpartition(".")[0])
+        return f"{path}:{line}" if line else path
+
+    version = Version.parse(config["version"])
+    release = version[:2] if version else versions.NEWEST_KNOWN
+    header = list(schema.wrong_header(parsed.settings, is_drop_in=path != config["file"]))
+    for key, text, since in [*header, *schema.mistyped(parsed.settings)]:
+        if since <= release:
+            config["problems"].append(Problem(kind="invalid", where=locate(key), text=scrub(text)))
+        else:
+            config["later_problems"].append(LaterProblem(since=list(since), where=locate(key), text=scrub(text)))
+    for key in [] if header else schema.unknown_keys(parsed.settings, release):
+        config["stray_keys"].append(StrayKey(kind="unknown", key=scrub(key)[:100], where=locate(key)))
+    for key in parsed.repeated:
+        config["stray_keys"].append(StrayKey(kind="repeated", key=scrub(key)[:100], where=locate(key)))
+
+
+def _in_effect(config: Config, path: str, written: dict[str, Any]) -> dict[str, Any]:
+    """Leave out what the kubelet ignores, and turn into null the zero values for which it takes its default."""
+    settings: dict[str, Any] = _without_secrets({key: value for key, value in written.items() if key in schema.TYPES})
+    version = Version.parse(config["version"])
+    keeps_empty = ("resolvConf",) if not version or version >= versions.EMPTY_RESOLV_CONF_COUNTS else ()
+    for key in schema.TYPES:
+        value = lookup(settings, key)
+        if (value == "" and key not in keeps_empty) or (key, value) == ("port", 0):
+            assign(settings, key, None)
+        elif key in _PATH_SETTINGS and path == config["file"] and isinstance(value, str) and value:
+            assign(settings, key, os.path.join(os.path.dirname(path), value))
+    return settings
 
 
 def _merge(target: dict[str, Any], patch: dict[str, Any]) -> None:
@@ -131,13 +186,14 @@ def _merge(target: dict[str, Any], patch: dict[str, Any]) -> None:
     for key, value in patch.items():
         if value is None:
             target.pop(key, None)
-        elif isinstance(value, dict) and isinstance(target.get(key), dict):
+        elif isinstance(value, dict):
+            target[key] = target[key] if isinstance(target.get(key), dict) else {}
             _merge(target[key], value)
         else:
             target[key] = value
 
 
-def _without_secret(flag: LaunchFlag) -> LaunchFlag:
+def without_secret(flag: LaunchFlag) -> LaunchFlag:
     is_secret = flag["name"] in _SECRET_FLAGS or flag["name"].endswith(("password", "token", "secret"))
     return LaunchFlag(name=flag["name"], value=HIDDEN if is_secret else scrub(flag["value"]), origin=flag["origin"])
 

@@ -1,0 +1,109 @@
+"""What the fixes of the kubelet's own files share: one run of service_edit, and no restart that it would not survive."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from ...module_utils.change.undo_log import digest
+from ...module_utils.fixes.service_edit import Attempt, FileEdit
+from ...module_utils.probes.files import content_of, probe_file
+from ...module_utils.probes.kubelet import Kubelet, probe_kubelet
+from ...module_utils.probes.kubelet_launch import Launch, LaunchFlag
+from ..cause import stands_in_the_way
+from ..errors import Refused
+from ..gather import gather_facts
+from ..judge import judge
+from ..kubelet.distributions import DISTRIBUTIONS
+from ..kubelet.flag_edit import with_flag
+from ..node import Facts, Node
+from ..session import ModuleResult, Session
+from ..survey import Survey
+
+
+@dataclass
+class KubeletEdit:
+    session: Session
+    kubelet: Kubelet
+    launch: Launch
+    """Whoever edits a file brings this up to date, so that it describes the next start."""
+    before: dict[str, bytes] = field(default_factory=dict)
+    after: dict[str, bytes | None] = field(default_factory=dict)
+
+    @classmethod
+    def begin(cls, session: Session) -> KubeletEdit:
+        kubelet = session.ask(lambda survey: survey.ask(probe_kubelet))
+        if own := DISTRIBUTIONS.get(kubelet["distribution"] or ""):
+            raise Refused(f"{own.title} generates its kubelet's files; change {own.configured_in} instead")
+        if kubelet["launch"] is None or not kubelet["unit"]["installed"]:
+            raise Refused("no systemd unit starts a kubelet here, or a wrapper script hides its command line")
+        return cls(session, kubelet, kubelet["launch"])
+
+    def read(self, path: str) -> bytes:
+        if path not in self.before:
+            file = self.session.ask(lambda survey: survey.ask(probe_file, path=path))
+            content = content_of(file)
+            if content is None:
+                raise Refused(file["error"] or f"{path} does not exist")
+            self.before[path] = content
+        return self.after.get(path) or self.before[path]
+
+    def set_flag(self, flag: LaunchFlag, value: str | None) -> None:
+        """Change a flag in the file that it comes from, or drop it for None."""
+        path, name = file_of(flag), flag["name"]
+        is_unit = path in self.kubelet["unit"]["files"]
+        if not path.startswith("/") or (is_unit and self.kubelet["launch_at_boot"]):
+            raise Refused("the kubelet's unit changed on disk; review that and run `systemctl daemon-reload` first")
+        try:
+            self.after[path] = with_flag(self.read(path), is_unit, name, value)
+        except Refused as error:
+            raise Refused(f"{path}: {error}") from None
+        uses = [other for other in self.launch["flags"] if (other["name"], file_of(other)) == (name, path)]
+        for use in uses:
+            if value is None:
+                self.launch["flags"].remove(use)
+            else:
+                use["value"] = value
+
+    def restarts(self, restart: bool) -> bool:
+        """A kubelet that is down may have further faults, for which a good edit must not be undone."""
+        return restart and self.kubelet["state"] == "running"
+
+    def apply(self, why: str, restart: bool, alone: bool, cures: Collection[str] = ()) -> ModuleResult:
+        """`alone`: no repair has vouched for the restart. `cures`: the subjects of findings that this edit clears."""
+        files = [
+            FileEdit(
+                path=path,
+                content=None if content is None else base64.b64encode(content).decode(),
+                was=digest(self.before[path]),
+            )
+            for path, content in self.after.items()
+            if content != self.before[path]
+        ]
+        if not files and not (self.restarts(restart) and self.kubelet["restart_pending"]):
+            return {"changed": False, "changes": [], "left": [], "notes": []}
+        if alone and self.restarts(restart):
+            self._require_comeback(cures)
+        attempts = [Attempt(why=why, secret=False, files=files)]
+        args = {"name": self.kubelet["unit"]["name"], "attempts": attempts, "restart_service": self.restarts(restart)}
+        result = self.session.change("service_edit", args)
+        if self.kubelet["state"] == "running" and not restart and not result.get("failed"):
+            result["notes"] = [*result.get("notes", []), "this takes effect when the kubelet next starts"]
+        return result
+
+    def _require_comeback(self, cures: Collection[str]) -> None:
+        def gather(survey: Survey) -> Facts:
+            survey.assume(self.kubelet, probe_kubelet, wait=0)
+            return gather_facts(survey)
+
+        facts = self.session.ask(gather)
+        for finding in judge(facts, self.session.options.intent).findings:
+            if finding.subject not in cures and stands_in_the_way(finding, Node(facts)):
+                reason = f"{finding.id}, {finding.summary}"
+                raise Refused(f"the kubelet works, and might not come back from a restart ({reason}). Nothing changed.")
+
+
+def file_of(flag: LaunchFlag) -> str:
+    path, _, line = flag["origin"].rpartition(":")
+    return path if line.isdigit() else flag["origin"]
