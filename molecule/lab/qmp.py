@@ -17,7 +17,7 @@ def monitor_command(socket_path: Path, command_line: str) -> str:
         connection.settimeout(180)
         connection.connect(str(socket_path))
         replies = (json.loads(line) for line in connection.makefile())
-        reply = {}
+        reply: dict[str, object] = {}
         for request in requests:
             connection.sendall(json.dumps(request).encode())
             # Greetings and events arrive in between. `quit` may hang up with no reply.

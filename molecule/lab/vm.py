@@ -2,10 +2,11 @@
 
 import os
 import re
+import select
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from . import programs
@@ -56,7 +57,7 @@ def _launch(disk: Path, *options: str) -> None:
         *("-drive", f"id=delivery,if=none,format=raw,readonly=on,file={DELIVERY_DISK}"),
         *("-netdev", "user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:0-10.0.2.15:22"),
         *("-serial", f"file:{CONSOLE_LOG}", "-qmp", f"unix:{socket_dir()}/monitor,server=on,wait=off"),
-        "-daemonize",
+        *("-daemonize", "-pidfile", socket_dir() / "pid"),
     )
     forward = re.search(r"HOST_FORWARD\]\s+\d+\s+127\.0\.0\.1\s+(\d+)", _monitor("info usernet"))
     if not forward:
@@ -117,10 +118,16 @@ def start() -> bool:
 
 def stop() -> None:
     close_connections()
-    if is_running():
-        _monitor("quit")
-    while is_running():
-        time.sleep(0.1)
+    if not is_running():
+        return
+    # QEMU locks its disk until the very end, so wait for the process and not for its socket.
+    process = os.pidfd_open(int((socket_dir() / "pid").read_text()))
+    try:
+        with suppress(ConnectionError):
+            _monitor("quit")
+        select.select([process], [], [], 60)
+    finally:
+        os.close(process)
 
 
 def reset() -> None:
@@ -128,9 +135,10 @@ def reset() -> None:
     if not is_running():
         start()
         return
-    close_connections()
-    _monitor_silently(f"loadvm {SNAPSHOT}")
-    _monitor("cont")
+    # A new process, because an emulated time stamp counter never runs backwards: after `loadvm` the guest
+    # would see its uptime leap, and systemd's watchdogs would kill journald and udevd.
+    stop()
+    _launch(WORKING_DISK, "-loadvm", SNAPSHOT)
     _set_clock()
 
 
