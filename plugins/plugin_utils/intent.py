@@ -26,6 +26,7 @@ KUBESPRAY_DEFAULTS: Mapping[str, Any] = {
     "kubelet_fail_swap_on": True,
     "kubelet_fail_cgroup_v1": True,
     "kubelet_protect_kernel_defaults": True,
+    "enable_nodelocaldns": True,
     "ipv4_stack": True,
     "ipv6_stack": False,
     "upstream_dns_servers": [],

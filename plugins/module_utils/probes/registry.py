@@ -4,25 +4,53 @@ from __future__ import annotations
 
 from typing import Callable
 
+from .apiserver import probe_apiserver
+from .certificates import probe_certificates
+from .cgroups import probe_boot, probe_cgroups
+from .conntrack import probe_conntrack
 from .cri import probe_cri
 from .files import probe_file, probe_glob
+from .filesystems import probe_root_device, probe_usage
 from .healthz import probe_healthz
+from .inotify import probe_inotify
+from .kernel_modules import probe_kernel_modules
+from .kmsg import probe_kmsg
 from .kubelet import probe_kubelet
 from .kubelet_launch import probe_flag_error, probe_gates
-from .network import probe_network
+from .network import probe_cni_programs, probe_network
+from .ports import probe_ports
 from .runtime import probe_runtimes
+from .swap import probe_swap
+from .sysctl import probe_sysctl
 from .system import probe_system
+from .volumes import probe_claim_retries, probe_orphans
 
 _ALL: tuple[Callable[..., object], ...] = (
+    probe_apiserver,
+    probe_boot,
+    probe_certificates,
+    probe_cgroups,
+    probe_claim_retries,
+    probe_cni_programs,
+    probe_conntrack,
     probe_cri,
     probe_file,
     probe_flag_error,
     probe_gates,
     probe_glob,
     probe_healthz,
+    probe_inotify,
+    probe_kernel_modules,
+    probe_kmsg,
     probe_kubelet,
     probe_network,
+    probe_orphans,
+    probe_ports,
+    probe_root_device,
     probe_runtimes,
+    probe_swap,
+    probe_sysctl,
     probe_system,
+    probe_usage,
 )
 PROBES = {probe.__name__: probe for probe in _ALL}

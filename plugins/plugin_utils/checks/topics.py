@@ -6,11 +6,43 @@ from typing import Any
 
 from ..topic import Topic
 from . import (
+    apiserver,
+    certificates,
+    cgroups,
+    claims,
+    cni,
+    conntrack,
+    inotify,
+    kernel_modules,
+    kmsg,
     kubelet_config,
     kubelet_service,
+    ports,
+    rootfs,
+    stale_volumes,
+    storage,
+    swap,
+    sysctl_kernel,
+    sysctl_network,
 )
 
 TOPICS: tuple[Topic[Any], ...] = (
+    apiserver.TOPIC,
+    certificates.TOPIC,
+    cgroups.TOPIC,
+    claims.TOPIC,
+    cni.TOPIC,
+    conntrack.TOPIC,
+    inotify.TOPIC,
+    kernel_modules.TOPIC,
+    kmsg.TOPIC,
     kubelet_config.TOPIC,
     kubelet_service.TOPIC,
+    ports.TOPIC,
+    rootfs.TOPIC,
+    stale_volumes.TOPIC,
+    storage.TOPIC,
+    swap.TOPIC,
+    sysctl_kernel.TOPIC,
+    sysctl_network.TOPIC,
 )

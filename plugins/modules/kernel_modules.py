@@ -1,0 +1,37 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: kernel_modules
+short_description: Load kernel modules, now and at boot
+description:
+  - Modules that no file in modules-load.d lists go into C(/etc/modules-load.d/kubeready.conf).
+    Built-in ones need nothing.
+  - A module that is absent, or denied by an C(install) line or a kernel argument, is reported and left.
+    So is C(br_netfilter) where it would cut off bridged machines.
+  - In a container it changes nothing.
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.fix]
+options:
+  names:
+    description: The modules.
+    type: list
+    elements: str
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Load what flannel and containerd need
+  kubeready.node.kernel_modules:
+    names: [overlay, br_netfilter]
+"""
+
+from ..module_utils.change.fix_module import run_fix_module
+from ..module_utils.fixes.kernel_modules import ensure_modules
+
+
+def main() -> None:
+    run_fix_module({"names": {"type": "list", "elements": "str", "required": True}}, ensure_modules)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: kmsg
+short_description: Make /dev/kmsg the log device of the kernel, now and at boot
+description:
+  - Whatever is at C(/dev/kmsg) gives way only to a node for device 1:11 that has been seen to open.
+  - A line in tmpfiles.d brings it back at boot. In a container, the unit C(kubeready-kmsg.service) applies that line.
+  - Where the host of a container denies the device, it changes nothing and says so.
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.fix]
+"""
+
+EXAMPLES = r"""
+- name: Have a /dev/kmsg that the kubelet can open
+  kubeready.node.kmsg:
+"""
+
+from ..module_utils.change.fix_module import run_fix_module
+from ..module_utils.fixes.kmsg import ensure_kmsg
+
+
+def main() -> None:
+    run_fix_module({}, ensure_kmsg)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: sysctl
+short_description: Set kernel settings, now and at boot
+description:
+  - Works out which file decides each key at boot. Where that gives another value, it writes
+    C(/etc/sysctl.d/90-kubeready.conf), or C(/etc/sysctl.d/zzzz-kubeready.conf) to come after a later file.
+    A file that comes later still is named and left.
+  - Writes single keys to the kernel and reads them back. It never reloads a file.
+  - Before it turns on IPv6 forwarding, it sets C(accept_ra=2) on interfaces whose default route would be lost.
+  - In a container it sets only keys of its own network namespace.
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.fix]
+options:
+  values:
+    description: Keys, and the exact value of each.
+    type: dict
+    default: {}
+  minimums:
+    description: Keys of limits, and the least value of each. A higher value is never lowered.
+    type: dict
+    default: {}
+"""
+
+EXAMPLES = r"""
+- name: Forward packets, and allow enough inotify instances
+  kubeready.node.sysctl:
+    values:
+      net.ipv4.ip_forward: 1
+    minimums:
+      fs.inotify.max_user_instances: 8192
+"""
+
+from ..module_utils.change.fix_module import run_fix_module
+from ..module_utils.fixes.sysctl import ensure_sysctls
+
+
+def main() -> None:
+    run_fix_module(
+        {
+            "values": {"type": "dict", "default": {}},
+            "minimums": {"type": "dict", "default": {}},
+        },
+        ensure_sysctls,
+    )
+
+
+if __name__ == "__main__":
+    main()

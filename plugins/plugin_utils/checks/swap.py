@@ -1,0 +1,123 @@
+"""swap.active: swap that stops a kubelet, now or after the next boot."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...module_utils.probes.swap import Swap, probe_swap
+from ...module_utils.swap.source import Source
+from ...module_utils.swap.usage import DEFAULT_RESERVE_MIB, MIB, lack_of_headroom
+from ..findings import Finding, Fix, Remedy, automatic, moments
+from ..kubelet.config import lookup
+from ..node import Node
+from ..survey import Survey
+from ..topic import Topic
+
+_ID = "swap.active"
+_UNITS = {"": 1, "k": 10**3, "M": 10**6, "G": 10**9, "Ki": 2**10, "Mi": 2**20, "Gi": 2**30}
+_HIDE_FROM_GUEST = {
+    "lxc": "hide swap from this guest (LXC: `lxc.cgroup2.memory.swap.max = 0`, with lxcfs; LXD and Incus: "
+    "`limits.memory.swap=false` with a `limits.memory`; Proxmox: `swap: 0`), or switch it off there"
+}
+
+
+def gather(survey: Survey, node: Node) -> Swap:
+    return survey.ask(probe_swap)
+
+
+def check(swap: Swap, node: Node) -> Iterator[Finding]:
+    if not (swap["usage"]["areas"] or swap["sources"]) or tolerated_by(node):
+        return
+    wished_by = wished_for_by(node)
+    for finding in _findings(swap, node):
+        if not wished_by:
+            yield finding
+        elif finding.stops_start:
+            text = f"The {wished_by} asks for swap, so it stays on. Run Kubespray to give the kubelet that setting."
+            yield replace(finding, fix=Fix(text, "inventory"))
+
+
+def tolerated_by(node: Node) -> str | None:
+    """Name the place that lets this kubelet run with swap."""
+    # A kubelet that waits for kubeadm has no configuration yet, but may have the flag.
+    if node.config and lookup(node.config["settings"], "failSwapOn") is False:
+        return node.config["origins"]["failSwapOn"]
+    setting = node.sourced_setting("failSwapOn")
+    return None if setting.value else setting.source
+
+
+def wished_for_by(node: Node) -> str | None:
+    stated = node.intent.stated("kubelet_fail_swap_on")
+    return stated.source if stated and not stated.value else None
+
+
+def reserve_mib(node: Node, memory: int) -> int:
+    """Return the available memory below which the kubelet evicts pods."""
+    thresholds = lookup(node.config["settings"], "evictionHard") if node.config else None
+    threshold = thresholds.get("memory.available") if isinstance(thresholds, dict) else None
+    found = re.fullmatch(r"(\d+(?:\.\d+)?)(%|k|[MG]|[KMG]i|)", str(threshold))
+    if found is None:
+        return DEFAULT_RESERVE_MIB
+    return int(float(found[1]) * (memory / 100 if found[2] == "%" else _UNITS[found[2]]) / MIB)
+
+
+def _findings(swap: Swap, node: Node) -> Iterator[Finding]:
+    areas = swap["usage"]["areas"]
+    returning = [source for source in swap["sources"] if source["kind"] not in ("absent_file", "cloud_init")]
+    if areas or returning:
+        if areas:
+            names = ", ".join(area["name"] for area in areas)
+            what = "the host's swap shows in this container" if node.container else f"swap is on ({names})"
+        else:
+            what = f"swap returns from {', '.join(source['where'] for source in returning)}"
+        evidence = [
+            *(f"/proc/swaps: {area['name']}, {area['used'] // MIB} MiB in use" for area in areas),
+            *map(_evidence, returning),
+            f"failSwapOn: {node.sourced_setting('failSwapOn').source}",
+        ]
+        summary = f"{what} and failSwapOn is true"
+        yield Finding(_ID, "blocker", summary, evidence, _fix(swap, node), moments(areas, returning), stops_start=True)
+    for source in swap["sources"]:
+        if source["kind"] == "absent_file":
+            summary = f"fstab lists the swap file {source['name']}, which will stop the kubelet if it is ever created"
+            fix = automatic("Mark the line noauto.", _remedy(swap, node))
+            yield Finding(_ID, "warning", summary, [_evidence(source)], fix, ("next_boot",))
+        elif source["kind"] == "cloud_init":
+            fix = Fix("Take swap out of the instance's user data; nothing on the node outranks that.")
+            summary = "cloud-init will set up swap again on a new or re-imaged instance"
+            yield Finding(_ID, "info", summary, [_evidence(source)], fix, ("next_boot",))
+
+
+def _fix(swap: Swap, node: Node) -> Fix:
+    if node.container:
+        return Fix(f"On the host, {_HIDE_FROM_GUEST.get(node.container, 'switch swap off')}.", "host")
+    usage, sources = swap["usage"], swap["sources"]
+    stoppable = any(source["kind"] in ("fstab", "gpt", "unit", "setting") for source in sources)
+    by_hand = [source["where"] for source in sources if source["kind"] == "manual"]
+    obstacle = lack_of_headroom(usage, reserve_mib(node, usage["memory"]) * MIB)
+    if any(area["deleted"] for area in usage["areas"]):
+        obstacle = "a swap file was deleted while in use"
+    can_switch_off = bool(usage["areas"]) and not obstacle
+    steps = [
+        "Keep swap from returning at boot." if stoppable else "",
+        "Switch it off." if can_switch_off else "",
+        f"Drain or reboot the node, since swapoff is not safe: {obstacle}." if obstacle else "",
+        f"By hand, stop its return from {', '.join(by_hand)}." if by_hand else "",
+    ]
+    text = " ".join(filter(None, steps))
+    if stoppable or can_switch_off:
+        return automatic(text, _remedy(swap, node), partial=bool(obstacle))
+    return Fix(text)
+
+
+def _remedy(swap: Swap, node: Node) -> Remedy:
+    return Remedy("swap", {"reserve_mib": reserve_mib(node, swap["usage"]["memory"])})
+
+
+def _evidence(source: Source) -> str:
+    return f"{source['where']}: {source['text']}"
+
+
+TOPIC = Topic("swap", (_ID,), gather, check)
