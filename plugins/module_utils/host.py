@@ -44,13 +44,15 @@ class Host:
                 return b""
             if not stat.S_ISREG(status.st_mode):
                 raise NodeError(f"{path} is not a regular file")
-            with open(descriptor, "rb", closefd=False) as file:
-                content = file.read(MAX_FILE_BYTES + 1)
+            content = bytearray()
+            # In small pieces: /proc/sys allocates as much as is asked for, and refuses megabytes.
+            while len(content) <= MAX_FILE_BYTES and (piece := os.read(descriptor, 2**16)):
+                content += piece
         finally:
             os.close(descriptor)
         if len(content) > MAX_FILE_BYTES:
             raise NodeError(f"{path} is larger than {MAX_FILE_BYTES // 2**20} MiB")
-        return content
+        return bytes(content)
 
     def read(self, path: str) -> str | None:
         """Return text to look at. Editors use read_bytes, which loses nothing."""
