@@ -19,6 +19,8 @@ class Distribution:
 
 
 _TOLERATES_SWAP = {"failSwapOn": False}
+_RANCHER = {**_TOLERATES_SWAP, "evictionHard": {"nodefs.available": "5%", "imagefs.available": "5%"}}
+_MICROK8S = {**_TOLERATES_SWAP, "evictionHard": {"nodefs.available": "1Gi", "imagefs.available": "1Gi"}}
 
 DISTRIBUTIONS = {
     "k3s": Distribution(
@@ -26,14 +28,14 @@ DISTRIBUTIONS = {
         "/run/k3s/containerd/containerd.sock",
         "/var/lib/kubelet",
         "/etc/rancher/k3s/config.yaml",
-        _TOLERATES_SWAP,
+        _RANCHER,
     ),
     "rke2": Distribution(
         "RKE2",
         "/run/k3s/containerd/containerd.sock",
         "/var/lib/kubelet",
         "/etc/rancher/rke2/config.yaml",
-        _TOLERATES_SWAP,
+        _RANCHER,
     ),
     "k0s": Distribution(
         "k0s", "/run/k0s/containerd.sock", "/var/lib/k0s/kubelet", "the worker profile in k0s.yaml", _TOLERATES_SWAP
@@ -43,6 +45,6 @@ DISTRIBUTIONS = {
         "/var/snap/microk8s/common/run/containerd.sock",
         "/var/snap/microk8s/common/var/lib/kubelet",
         "/var/snap/microk8s/current/args/kubelet",
-        _TOLERATES_SWAP,
+        _MICROK8S,
     ),
 }

@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: boot_args
+short_description: Set the kernel's arguments for the next boot, with GRUB, grubby or cmdline.txt
+description:
+  - With GRUB it writes C(/etc/default/grub.d/zz-kubeready.cfg) and generates a new C(grub.cfg). That file is
+    installed only if its default entry boots the same kernel and differs by the given arguments alone.
+    Check mode cannot run the generator, so it does not make this comparison.
+  - With grubby it updates every kernel. On a Raspberry Pi it edits the first line of C(cmdline.txt).
+  - It refuses any other loader, a container, and arguments that booting depends on, such as C(root) and C(console).
+  - It never reboots.
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.fix]
+options:
+  present:
+    description: Arguments to have, each as C(name) or C(name=value). Other values of the same name stay.
+    type: list
+    elements: str
+    default: []
+  absent:
+    description: Arguments to drop. A name alone stands for all of its values, except those in O(present).
+    type: list
+    elements: str
+    default: []
+"""
+
+EXAMPLES = r"""
+- name: Boot with cgroup v2 and its memory controller
+  kubeready.node.boot_args:
+    present: [systemd.unified_cgroup_hierarchy=1]
+    absent: [systemd.unified_cgroup_hierarchy, cgroup_disable=memory]
+"""
+
+from ..module_utils.change.fix_module import run_fix_module
+from ..module_utils.fixes.boot_args import ensure_boot_args
+
+
+def main() -> None:
+    run_fix_module(
+        {
+            "present": {"type": "list", "elements": "str", "default": []},
+            "absent": {"type": "list", "elements": "str", "default": []},
+        },
+        ensure_boot_args,
+    )
+
+
+if __name__ == "__main__":
+    main()
