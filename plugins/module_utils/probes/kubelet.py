@@ -8,6 +8,7 @@ import time
 from typing import Literal, TypedDict
 
 from .. import kubelet_startup, service_command, systemd
+from ..api.kubeconfig import KubeconfigOutline, outline_kubeconfig
 from ..change.pending import is_restart_pending
 from ..host import Host
 from .kubelet_launch import Launch, describe_launch, is_kubelet
@@ -38,6 +39,7 @@ class Kubelet(TypedDict):
     """None under a distribution, or behind a wrapper that hides the command line."""
     launch_at_boot: Launch | None
     """Set where the unit's files changed and systemd has not read them yet."""
+    kubeconfigs: list[KubeconfigOutline]
 
 
 def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
@@ -53,6 +55,8 @@ def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
         unit = systemd.unit(host, unit["name"])
         state = _state(host, unit, deadline - time.monotonic(), distribution)
     launch = None if distribution else _launch(host, unit)
+    has_changed = launch and unit["needs_reload"]
+    launch_at_boot = _described(host, service_command.at_boot(host, unit["name"])) if has_changed else None
     return Kubelet(
         state=state,
         distribution=distribution,
@@ -60,9 +64,8 @@ def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
         log=[] if state == "running" else systemd.attempt_log(host, unit["invocation"]),
         restart_pending=is_restart_pending(host, unit),
         launch=launch,
-        launch_at_boot=_described(host, service_command.at_boot(host, unit["name"]))
-        if launch and unit["needs_reload"]
-        else None,
+        launch_at_boot=launch_at_boot,
+        kubeconfigs=_kubeconfigs(host, launch, launch_at_boot),
     )
 
 
@@ -94,7 +97,7 @@ def _state(host: Host, unit: systemd.Unit, patience: float, distribution: str | 
 
 def _launch(host: Host, unit: systemd.Unit) -> Launch | None:
     launch = _described(host, service_command.loaded(host, unit))
-    if launch is None and (pid := _find_process(host)):
+    if launch is None and (pid := find_process(host)):
         return _described(host, service_command.of_process(host, pid))
     return launch
 
@@ -106,15 +109,29 @@ def _described(host: Host, command: service_command.Command) -> Launch | None:
 def _without_unit(host: Host, unit: systemd.Unit) -> Kubelet:
     """Another init system, or a person, may have started a kubelet."""
     kubelet = Kubelet(
-        state="absent", distribution=None, unit=unit, log=[], restart_pending=False, launch=None, launch_at_boot=None
+        state="absent",
+        distribution=None,
+        unit=unit,
+        log=[],
+        restart_pending=False,
+        launch=None,
+        launch_at_boot=None,
+        kubeconfigs=[],
     )
-    if pid := _find_process(host):
+    if pid := find_process(host):
         kubelet["state"] = "running" if kubelet_startup.watch(host, pid, host.patience) else "starting"
         kubelet["launch"] = _described(host, service_command.of_process(host, pid))
+        kubelet["kubeconfigs"] = _kubeconfigs(host, kubelet["launch"])
     return kubelet
 
 
-def _find_process(host: Host) -> int | None:
+def _kubeconfigs(host: Host, *launches: Launch | None) -> list[KubeconfigOutline]:
+    flags = [flag for launch in launches if launch for flag in launch["flags"]]
+    paths = {flag["value"] for flag in flags if flag["name"] in ("kubeconfig", "bootstrap-kubeconfig")}
+    return [outline_kubeconfig(host, path) for path in sorted(paths) if path]
+
+
+def find_process(host: Host) -> int | None:
     """A hypervisor sees its guests' kubelets too; theirs have another PID namespace."""
     for name in host.listdir("/proc"):
         with contextlib.suppress(OSError):

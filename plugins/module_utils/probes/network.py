@@ -1,14 +1,17 @@
-"""Which network plugin and kube-proxy mode the node runs."""
+"""Which network plugin and kube-proxy mode the node runs, and which plugin programs it has."""
 
 from __future__ import annotations
 
 import json
+import os
 import re
-from typing import TypedDict
+import stat
+from typing import Any, TypedDict
 
 from ..host import Host
 
 _CNI_SUFFIXES = (".conf", ".conflist", ".json")
+_FLANNEL_SUBNET = "/run/flannel/subnet.env"
 
 
 class CniConfig(TypedDict):
@@ -16,6 +19,8 @@ class CniConfig(TypedDict):
     name: str
     types: list[str]
     """The plugin programs that it calls, the main one first."""
+    absent_file: str | None
+    """A file that the plugin's daemon has yet to write, and that the plugin fails without."""
     error: str | None
 
 
@@ -29,13 +34,24 @@ class Network(TypedDict):
 
 def probe_network(host: Host, kubelet_root: str, cni_directory: str) -> Network:
     mode, source = _proxy_mode(host, kubelet_root)
-    names = [name for name in host.listdir(cni_directory) if name.endswith(_CNI_SUFFIXES)]
+    paths = [f"{cni_directory}/{name}" for name in host.listdir(cni_directory) if name.endswith(_CNI_SUFFIXES)]
     return Network(
         proxy_mode=mode,
         proxy_mode_source=source,
         cni_directory=cni_directory,
-        cni_configs=[_cni_config(host, f"{cni_directory}/{name}") for name in names],
+        cni_configs=[_cni_config(host, path) for path in paths if not os.path.isdir(host.path(path))],
     )
+
+
+def probe_cni_programs(host: Host, directories: list[str]) -> dict[str, str | None]:
+    """Return each program's name, with what keeps it from running. The first folder that has a name wins."""
+    programs: dict[str, str | None] = {}
+    for directory in directories:
+        for name in host.listdir(directory):
+            status = host.stat(f"{directory}/{name}")
+            if status and stat.S_ISREG(status.st_mode):
+                programs.setdefault(name, _defect(status))
+    return programs
 
 
 def _proxy_mode(host: Host, kubelet_root: str) -> tuple[str | None, str]:
@@ -49,13 +65,39 @@ def _proxy_mode(host: Host, kubelet_root: str) -> tuple[str | None, str]:
 
 
 def _cni_config(host: Host, path: str) -> CniConfig:
+    config = CniConfig(path=path, name="", types=[], absent_file=None, error=None)
     try:
         document = json.loads(host.read(path) or "")
-        plugins = document.get("plugins", [document])
-        types = [plugin["type"] for plugin in plugins]
-        types += [plugin["ipam"]["type"] for plugin in plugins if "type" in plugin.get("ipam", {})]
+        # The file's name decides which form it must have.
+        plugins = document["plugins"] if path.endswith(".conflist") else [document]
+        types = [program for plugin in plugins for program in _programs(plugin)]
     except ValueError as error:
-        return CniConfig(path=path, name="", types=[], error=f"not JSON: {error}")
+        config["error"] = f"not JSON: {error}"
     except (AttributeError, KeyError, TypeError):
-        return CniConfig(path=path, name="", types=[], error="a plugin has no type")
-    return CniConfig(path=path, name=str(document.get("name", "")), types=list(map(str, types)), error=None)
+        config["error"] = "it needs a list of plugins, each with a type" if path.endswith("list") else "it has no type"
+    else:
+        config["name"], config["types"] = str(document.get("name") or ""), list(dict.fromkeys(types))
+        config["absent_file"] = _absent_subnet_file(host, plugins)
+        if path.endswith(".conflist") and not (types and "name" in document):
+            config["error"] = "it has no name" if types else "its list of plugins is empty"
+    return config
+
+
+def _programs(plugin: dict[str, Any]) -> list[str]:
+    if not plugin["type"] or not isinstance(plugin["type"], str):
+        raise TypeError
+    programs = [plugin["type"], (plugin.get("ipam") or {}).get("type")]
+    if plugin["type"] == "flannel":
+        programs = ["flannel", (plugin.get("delegate") or {}).get("type", "bridge"), programs[1] or "host-local"]
+    return [str(program) for program in programs if program]
+
+
+def _absent_subnet_file(host: Host, plugins: list[dict[str, Any]]) -> str | None:
+    paths = [str(plugin.get("subnetFile") or _FLANNEL_SUBNET) for plugin in plugins if plugin["type"] == "flannel"]
+    return next((path for path in paths if not host.exists(path)), None)
+
+
+def _defect(status: os.stat_result) -> str | None:
+    if not status.st_size:
+        return "is an empty file"
+    return None if status.st_mode & 0o111 else "is not executable"

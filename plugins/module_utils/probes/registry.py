@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Callable
 
 from .apiserver import probe_apiserver
+from .capacity import probe_capacity
 from .certificates import probe_certificates
 from .cgroups import probe_boot, probe_cgroups
+from .checkpoints import probe_checkpoints
 from .conntrack import probe_conntrack
 from .cri import probe_cri
-from .files import probe_file, probe_glob
+from .files import probe_absent, probe_file, probe_glob
 from .filesystems import probe_root_device, probe_usage
 from .healthz import probe_healthz
 from .inotify import probe_inotify
@@ -33,6 +35,9 @@ _ALL: tuple[Callable[..., object], ...] = (
     probe_claim_retries,
     probe_cni_programs,
     probe_conntrack,
+    probe_absent,
+    probe_capacity,
+    probe_checkpoints,
     probe_cri,
     probe_file,
     probe_flag_error,

@@ -11,6 +11,7 @@ from ..findings import Finding, Fix, Remedy, automatic, moments
 from ..node import Node
 from ..survey import Survey
 from ..topic import Topic
+from .ports import healthz_is_taken
 
 ID = "kubelet.not_running"
 FAILING = "failing"
@@ -48,7 +49,7 @@ def check(health: Health, node: Node) -> Iterator[Finding]:
         yield Finding(ID, "unknown", f"{name} is still starting", evidence, Fix("Audit again in a minute."))
     elif not node.kubelet_is_running:
         yield _down(node, evidence)
-    elif health["problem"]:
+    elif health["problem"] and not healthz_is_taken(node):
         fix = _restart(node, f"Restart {name}.")
         yield Finding(ID, "blocker", "the kubelet runs, and fails its health check", [health["problem"]], fix)
     elif node.kubelet["restart_pending"]:

@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 
 from ...module_utils.probes.kubelet import Kubelet, State
 from ...module_utils.systemd import Unit
+from ..credentials.kubeconfig import KubeconfigFacts, read_kubeconfig
 from .config import Config, effective_config
 
 
@@ -18,6 +19,8 @@ class KubeletFacts(TypedDict):
     restart_pending: bool
     config: Config | None
     config_at_boot: Config | None
+    kubeconfigs: dict[str, KubeconfigFacts]
+    """By path, for each that a flag names."""
 
 
 def kubelet_facts(probed: Kubelet) -> KubeletFacts:
@@ -36,4 +39,5 @@ def kubelet_facts(probed: Kubelet) -> KubeletFacts:
         restart_pending=probed["restart_pending"],
         config=config,
         config_at_boot=effective_config(probed["launch_at_boot"]) if probed["launch_at_boot"] else None,
+        kubeconfigs={outline["path"]: read_kubeconfig(outline) for outline in probed["kubeconfigs"]},
     )
