@@ -29,6 +29,7 @@ KUBESPRAY_DEFAULTS: Mapping[str, Any] = {
     "enable_nodelocaldns": True,
     "ipv4_stack": True,
     "ipv6_stack": False,
+    "kube_resolv_conf": "/etc/resolv.conf",
     "upstream_dns_servers": [],
 }
 

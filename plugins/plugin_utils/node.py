@@ -70,7 +70,8 @@ class Node:
 
     @property
     def distribution(self) -> Distribution | None:
-        return DISTRIBUTIONS.get(self.kubelet["distribution"] or "")
+        known, stated = DISTRIBUTIONS.get(self.kubelet["distribution"] or ""), self.kubelet["stated"]
+        return known.with_stated(stated) if known and stated else known
 
     @property
     def has_kubelet(self) -> bool:
@@ -93,10 +94,14 @@ class Node:
 
     @property
     def version(self) -> Version | None:
-        if self.future_version:
-            return self.future_version
+        return self.future_version or self.installed
+
+    @property
+    def installed(self) -> Version | None:
         if self.config and self.config["version"]:
             return Version.parse(self.config["version"])
+        if self.kubelet["stated"]:
+            return Version.parse(self.kubelet["stated"]["version"])
         return Version.parse(str(self.intent.variables.get("kube_version")))
 
     @property
@@ -117,9 +122,11 @@ class Node:
         default = Sourced(versions.default_of(key, self.version), "the kubelet's default")
         if not self.has_kubelet:
             return (self.intent.kubespray(_KUBESPRAY_SETTINGS[key]) if key in _KUBESPRAY_SETTINGS else None) or default
-        if self.distribution:
-            own = self.distribution.settings
-            return Sourced(own[key], f"{self.distribution.title}'s default") if key in own else default
+        if own := self.distribution:
+            if self.kubelet["stated"] and self.kubelet["stated"]["problem"]:
+                raise Undecidable(self.kubelet["stated"]["problem"])
+            source = own.origins.get(key, f"{own.title}'s default")
+            return Sourced(own.settings[key], source) if key in own.settings else default
         if self.config is None:
             raise Undecidable("the kubelet's unit starts a wrapper, which hides its command line")
         value, origin = lookup(self.config["settings"], key), self.config["origins"].get(key, "")

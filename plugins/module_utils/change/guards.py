@@ -25,9 +25,13 @@ def resolve_target(host: Host, path: str) -> str:
     return target
 
 
+def belongs_to_package(path: str) -> bool:
+    return any(mountinfo.is_under(path, vendor) for vendor in _VENDOR_DIRECTORIES)
+
+
 def require_writable(host: Host, path: str) -> None:
     directory = host.realpath(os.path.dirname(path))
-    if any(mountinfo.is_under(directory, vendor) for vendor in _VENDOR_DIRECTORIES):
+    if belongs_to_package(directory):
         raise NodeError(f"{path} belongs to a package, whose next update would undo an edit")
     while not host.exists(directory):
         directory = os.path.dirname(directory)

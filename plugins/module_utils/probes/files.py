@@ -35,3 +35,7 @@ def probe_glob(host: Host, pattern: str) -> list[RawFile]:
 
 def content_of(file: RawFile) -> bytes | None:
     return None if file["content"] is None else base64.b64decode(file["content"])
+
+
+def probe_absent(host: Host, paths: list[str]) -> list[str]:
+    return [path for path in paths if not host.exists(path)]

@@ -11,6 +11,7 @@ from .. import kubelet_startup, service_command, systemd
 from ..api.kubeconfig import KubeconfigOutline, outline_kubeconfig
 from ..change.pending import is_restart_pending
 from ..host import Host
+from .distribution import DistributionLaunch, describe_distribution
 from .kubelet_launch import Launch, describe_launch, is_kubelet
 
 State = Literal["absent", "running", "starting", "crash_looping", "failed", "stopped", "masked", "never_started"]
@@ -31,6 +32,7 @@ LONGEST_START_SECONDS = 90
 class Kubelet(TypedDict):
     state: State
     distribution: str | None
+    distribution_launch: DistributionLaunch | None
     unit: systemd.Unit
     log: list[str]
     """The latest start attempt of a kubelet that is not running."""
@@ -60,6 +62,7 @@ def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
     return Kubelet(
         state=state,
         distribution=distribution,
+        distribution_launch=describe_distribution(host, distribution, unit) if distribution else None,
         unit=unit,
         log=[] if state == "running" else systemd.attempt_log(host, unit["invocation"]),
         restart_pending=is_restart_pending(host, unit),
@@ -111,6 +114,7 @@ def _without_unit(host: Host, unit: systemd.Unit) -> Kubelet:
     kubelet = Kubelet(
         state="absent",
         distribution=None,
+        distribution_launch=None,
         unit=unit,
         log=[],
         restart_pending=False,

@@ -21,6 +21,7 @@ from .kubelet import probe_kubelet
 from .kubelet_launch import probe_flag_error, probe_gates
 from .network import probe_cni_programs, probe_network
 from .ports import probe_ports
+from .resolvers import probe_resolvers
 from .runtime import probe_runtimes
 from .swap import probe_swap
 from .sysctl import probe_sysctl
@@ -52,6 +53,7 @@ _ALL: tuple[Callable[..., object], ...] = (
     probe_orphans,
     probe_ports,
     probe_root_device,
+    probe_resolvers,
     probe_runtimes,
     probe_swap,
     probe_sysctl,

@@ -1,4 +1,4 @@
-"""What the fixes of the kubelet's own files share: one run of service_edit, and no restart that it would not survive."""
+"""What the fixes of the kubelet's own files share: one run of service_edit, and no restart that is doomed."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from ..cause import stands_in_the_way
 from ..errors import Refused
 from ..gather import gather_facts
 from ..judge import judge
+from ..kubelet.config import file_of
 from ..kubelet.distributions import DISTRIBUTIONS
 from ..kubelet.flag_edit import with_flag
 from ..node import Facts, Node
@@ -102,8 +103,3 @@ class KubeletEdit:
             if finding.subject not in cures and stands_in_the_way(finding, Node(facts)):
                 reason = f"{finding.id}, {finding.summary}"
                 raise Refused(f"the kubelet works, and might not come back from a restart ({reason}). Nothing changed.")
-
-
-def file_of(flag: LaunchFlag) -> str:
-    path, _, line = flag["origin"].rpartition(":")
-    return path if line.isdigit() else flag["origin"]

@@ -7,7 +7,9 @@ from collections.abc import Callable
 from ..errors import Refused, Undecidable
 from ..findings import Remedy
 from ..session import ModuleResult, Session
+from .kubelet_checkpoints import set_aside
 from .kubelet_config import ensure_settings
+from .kubelet_flags import drop_flags
 from .reboot import reboot
 
 # Kernel before runtime before kubelet. Modules come ahead of sysctls, since bridge keys exist only with br_netfilter.
@@ -29,7 +31,9 @@ ORDER = (
 
 # These need the controller, most of them for its parsers. Each is called as function(session, **args).
 _ON_CONTROLLER: dict[str, Callable[..., ModuleResult]] = {
+    "kubelet_checkpoints": set_aside,
     "kubelet_config": ensure_settings,
+    "kubelet_flags": drop_flags,
     "reboot": reboot,
 }
 

@@ -93,6 +93,11 @@ def flag_of(config: Config, name: str) -> LaunchFlag | None:
     return next((flag for flag in reversed(config["flags"]) if flag["name"] == name), None)
 
 
+def file_of(flag: LaunchFlag) -> str:
+    path, _, line = flag["origin"].rpartition(":")
+    return path if line.isdigit() else flag["origin"]
+
+
 def lookup(settings: dict[str, Any], key: str) -> Any:
     value: Any = settings
     for part in key.split("."):

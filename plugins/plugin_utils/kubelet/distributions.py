@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+from .stated import Stated
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,18 @@ class Distribution:
     """Where its operator changes a kubelet setting."""
     settings: Mapping[str, Any]
     """Where its kubelet differs from upstream's defaults."""
+    origins: Mapping[str, str] = field(default_factory=dict)
+    """For those settings that the operator stated."""
+
+    def with_stated(self, stated: Stated) -> Distribution:
+        endpoint = stated["settings"].get("containerRuntimeEndpoint")
+        return replace(
+            self,
+            socket=endpoint.removeprefix("unix://") if endpoint else self.socket,
+            root_dir=(stated["root_dir"] or self.root_dir).rstrip("/"),
+            settings={**self.settings, **stated["settings"]},
+            origins=stated["origins"],
+        )
 
 
 _TOLERATES_SWAP = {"failSwapOn": False}

@@ -8,12 +8,15 @@ from ...module_utils.probes.kubelet import Kubelet, State
 from ...module_utils.systemd import Unit
 from ..credentials.kubeconfig import KubeconfigFacts, read_kubeconfig
 from .config import Config, effective_config
+from .stated import Stated, stated_for
 
 
 class KubeletFacts(TypedDict):
     state: State | Literal["unjoined"]
     """`unjoined`: installed, and waiting for kubeadm to write its configuration."""
     distribution: str | None
+    stated: Stated | None
+    """Set under a distribution."""
     unit: Unit
     log: list[str]
     restart_pending: bool
@@ -31,9 +34,14 @@ def kubelet_facts(probed: Kubelet) -> KubeletFacts:
         and not config["has_joined"]
         and any(problem["kind"] == "missing" for problem in config["problems"])
     )
+    name, launch = probed["distribution"], probed["distribution_launch"]
+    stated = stated_for(name, probed["unit"]["name"], launch) if name and launch else None
+    # A k0s controller, or a k3s server with --disable-agent, is no node.
+    is_node = stated is None or stated["runs_kubelet"]
     return KubeletFacts(
-        state="unjoined" if is_unjoined else probed["state"],
-        distribution=probed["distribution"],
+        state="absent" if not is_node else "unjoined" if is_unjoined else probed["state"],
+        distribution=name if is_node else None,
+        stated=stated if is_node else None,
         unit=probed["unit"],
         log=probed["log"],
         restart_pending=probed["restart_pending"],

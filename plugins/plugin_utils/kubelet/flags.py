@@ -9,7 +9,7 @@ from typing import Any
 from ...module_utils.probes.kubelet_launch import LaunchFlag
 
 
-def _boolean(value: str) -> bool:
+def as_boolean(value: str) -> bool:
     return value.lower() in ("1", "t", "true")
 
 
@@ -36,12 +36,12 @@ def _reservations(value: str) -> list[dict[str, Any]]:
 
 FLAG_SETTINGS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "address": ("address", str),
-    "anonymous-auth": ("authentication.anonymous.enabled", _boolean),
-    "authentication-token-webhook": ("authentication.webhook.enabled", _boolean),
+    "anonymous-auth": ("authentication.anonymous.enabled", as_boolean),
+    "authentication-token-webhook": ("authentication.webhook.enabled", as_boolean),
     "authorization-mode": ("authorization.mode", str),
     "cgroup-driver": ("cgroupDriver", str),
     "cgroup-root": ("cgroupRoot", str),
-    "cgroups-per-qos": ("cgroupsPerQOS", _boolean),
+    "cgroups-per-qos": ("cgroupsPerQOS", as_boolean),
     "client-ca-file": ("authentication.x509.clientCAFile", str),
     "cluster-dns": ("clusterDNS", _items),
     "cluster-domain": ("clusterDomain", str),
@@ -51,16 +51,15 @@ FLAG_SETTINGS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "cpu-cfs-quota-period": ("cpuCFSQuotaPeriod", str),
     "cpu-manager-policy": ("cpuManagerPolicy", str),
     "cpu-manager-policy-options": ("cpuManagerPolicyOptions", _pairs("=")),
-    "enable-server": ("enableServer", _boolean),
+    "enable-server": ("enableServer", as_boolean),
     "enforce-node-allocatable": ("enforceNodeAllocatable", _items),
     "eviction-hard": ("evictionHard", _pairs("<")),
     "eviction-minimum-reclaim": ("evictionMinimumReclaim", _pairs("=")),
     "eviction-soft": ("evictionSoft", _pairs("<")),
     "eviction-soft-grace-period": ("evictionSoftGracePeriod", _pairs("=")),
-    "eviction-soft": ("evictionSoft", _pairs("<")),
-    "fail-cgroupv1": ("failCgroupV1", _boolean),
-    "fail-swap-on": ("failSwapOn", _boolean),
-    "feature-gates": ("featureGates", _pairs("=", _boolean)),
+    "fail-cgroupv1": ("failCgroupV1", as_boolean),
+    "fail-swap-on": ("failSwapOn", as_boolean),
+    "feature-gates": ("featureGates", _pairs("=", as_boolean)),
     "hairpin-mode": ("hairpinMode", str),
     "healthz-bind-address": ("healthzBindAddress", str),
     "healthz-port": ("healthzPort", _integer),
@@ -69,21 +68,21 @@ FLAG_SETTINGS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "image-service-endpoint": ("imageServiceEndpoint", str),
     "kube-reserved": ("kubeReserved", _pairs("=")),
     "kube-reserved-cgroup": ("kubeReservedCgroup", str),
-    "local-storage-capacity-isolation": ("localStorageCapacityIsolation", _boolean),
+    "local-storage-capacity-isolation": ("localStorageCapacityIsolation", as_boolean),
     "max-pods": ("maxPods", _integer),
     "memory-manager-policy": ("memoryManagerPolicy", str),
     "oom-score-adj": ("oomScoreAdj", _integer),
     "pod-manifest-path": ("staticPodPath", str),
     "port": ("port", _integer),
-    "protect-kernel-defaults": ("protectKernelDefaults", _boolean),
+    "protect-kernel-defaults": ("protectKernelDefaults", as_boolean),
     "read-only-port": ("readOnlyPort", _integer),
     "reserved-cpus": ("reservedSystemCPUs", str),
     "reserved-memory": ("reservedMemory", _reservations),
     "resolv-conf": ("resolvConf", str),
-    "rotate-certificates": ("rotateCertificates", _boolean),
-    "rotate-server-certificates": ("serverTLSBootstrap", _boolean),
-    "runonce": ("runOnce", _boolean),
-    "serialize-image-pulls": ("serializeImagePulls", _boolean),
+    "rotate-certificates": ("rotateCertificates", as_boolean),
+    "rotate-server-certificates": ("serverTLSBootstrap", as_boolean),
+    "runonce": ("runOnce", as_boolean),
+    "serialize-image-pulls": ("serializeImagePulls", as_boolean),
     "system-cgroups": ("systemCgroups", str),
     "system-reserved": ("systemReserved", _pairs("=")),
     "system-reserved-cgroup": ("systemReservedCgroup", str),

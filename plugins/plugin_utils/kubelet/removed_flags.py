@@ -21,9 +21,13 @@ class RemovedFlag(NamedTuple):
     idle_since: tuple[int, int]
     """From this release on, a kubelet works the same without it."""
 
-    def can_drop(self, value: str, running: Version | None) -> bool:
-        is_idle = not self.instead or value.lower().rstrip("/") in self.idle_values
-        return is_idle and running is not None and running >= self.idle_since
+    def why_kept(self, name: str, value: str, installed: Version | None) -> str | None:
+        """Say what to do, unless the flag can simply be dropped."""
+        if self.instead and value.lower().rstrip("/") not in self.idle_values:
+            return f"Before --{name} can go, {self.instead}."
+        if installed is None or installed < self.idle_since:
+            return f"Drop --{name} with the upgrade: it has an effect before {self.idle_since[0]}.{self.idle_since[1]}."
+        return None
 
 
 def _gone(

@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: kubelet_checkpoints
+short_description: Set aside the checkpoints on which the kubelet would exit
+description:
+  - Moves a checkpoint into the undo folder if it is corrupt, or fits the settings or the machine no longer.
+    A sound one is never touched. The kubelet writes a new one as it starts.
+  - Containers lose their claim to the CPUs, memory or devices that it recorded, so drain the node first if it has any.
+  - A running kubelet would write the old content again, so there the module needs O(restart).
+  - The role C(kubeready.node.kubelet) asks for consent first; this module does not.
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.fix]
+options:
+  files:
+    description: The checkpoints to consider, in the kubelet's root folder. By default, all.
+    type: list
+    elements: str
+    choices: [cpu_manager_state, memory_manager_state, allocated_pods_state, dra_manager_state]
+  restart:
+    description:
+      - Restart a kubelet that is running, and put the old files back if it does not come up.
+        One that is down is left to systemd, or to M(kubeready.node.service).
+      - The node is audited first. If the kubelet might not come back, the module fails and changes nothing.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Let the kubelet start with its new CPU manager policy
+  kubeready.node.kubelet_checkpoints:
+    files: [cpu_manager_state]
+    restart: true
+"""

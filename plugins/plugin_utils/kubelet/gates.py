@@ -1,0 +1,44 @@
+"""Feature gates that a kubelet rejects: by the installed binary's own word, and for other releases by their history."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from ..node import Node
+from . import gate_history
+from .config import Config
+from .validation import Flaw, has_reached
+
+
+def _by_gate(table: Mapping[tuple[int, int], str]) -> dict[str, tuple[int, int]]:
+    return {gate: release for release, gates in table.items() for gate in gates.split()}
+
+
+REMOVED = _by_gate(gate_history.REMOVED)
+# By the value that may no longer be set.
+FORBIDDEN = {False: _by_gate(gate_history.LOCKED_ON), True: _by_gate(gate_history.LOCKED_OFF)}
+
+
+def gates_of(config: Config) -> dict[str, bool]:
+    gates = config["settings"].get("featureGates")
+    return {name: on for name, on in gates.items() if isinstance(on, bool)} if isinstance(gates, dict) else {}
+
+
+def bad_gates(node: Node, config: Config, rejected: Mapping[str, str]) -> Iterator[Flaw]:
+    """`rejected` is what the installed binary said. A vendor's build may differ from the history."""
+    for gate, on in gates_of(config).items():
+        key, removed, locked = f"featureGates.{gate}", REMOVED.get(gate), FORBIDDEN[on].get(gate)
+        fix = f"Remove the gate {gate}."
+        if node.future_version and removed and has_reached(node, removed):
+            verdict = "unknown"
+        elif node.future_version and locked and has_reached(node, locked):
+            verdict = "locked"
+        else:
+            # A gate that is unknown now may be one that a later release adds, but no upgrade can be relied on for it.
+            verdict = rejected.get(gate, "")
+        if verdict == "locked":
+            yield Flaw(key, f"the feature gate {gate} is locked to {str(not on).lower()}", fix)
+        elif verdict and removed and has_reached(node, removed):
+            yield Flaw(key, f"the feature gate {gate} was removed in {removed[0]}.{removed[1]}", fix)
+        elif verdict:
+            yield Flaw(key, f"the kubelet knows no feature gate {gate}", f"Correct the name {gate}, or remove it.")
