@@ -7,7 +7,7 @@ import re
 from typing import Iterator, NamedTuple
 
 from .errors import NodeError
-from .formats.unit_file import split_words
+from .formats import kernel_args
 from .host import Host
 
 UNIT_DIRECTORIES = (
@@ -37,9 +37,8 @@ def config_directories(name: str) -> list[str]:
 def kernel_arguments(host: Host) -> dict[str, list[str]]:
     """Return every value of each argument of this boot. Dashes in names become underscores."""
     arguments: dict[str, list[str]] = {}
-    for word in split_words(host.read("/proc/cmdline") or ""):
-        name, _, value = word.partition("=")
-        arguments.setdefault(name.replace("-", "_"), []).append(value)
+    for name, value in map(kernel_args.parts, kernel_args.split(host.read("/proc/cmdline") or "")):
+        arguments.setdefault(name, []).append(value or "")
     return arguments
 
 

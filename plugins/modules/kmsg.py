@@ -5,7 +5,8 @@ module: kmsg
 short_description: Make /dev/kmsg the log device of the kernel, now and at boot
 description:
   - Whatever is at C(/dev/kmsg) gives way only to a node for device 1:11 that has been seen to open.
-  - A line in tmpfiles.d brings it back at boot. In a container, the unit C(kubeready-kmsg.service) applies that line.
+  - A line in tmpfiles.d brings it back at boot.
+    In a container whose systemd skips such lines, the unit C(kubeready-kmsg.service) applies it.
   - Where the host of a container denies the device, it changes nothing and says so.
 author: The kubeready.node maintainers
 extends_documentation_fragment: [kubeready.node.common.fix]

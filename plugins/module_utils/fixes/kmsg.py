@@ -10,15 +10,14 @@ from .. import boot, systemd
 from ..change.change import Change
 from ..errors import NodeError
 from ..host import Host
-from ..probes.kmsg import DEVICE, KMSG, Kmsg, open_error, probe_kmsg
+from ..probes.kmsg import DEVICE, KMSG, OWN_UNIT, Kmsg, applies_rules, open_error, probe_kmsg
 from ..probes.system import container_of
 
 # The first line for a path wins, so the name sorts early.
 _RULE_FILE = "/etc/tmpfiles.d/00-kubeready-kmsg.conf"
 _RULE = f"# Written by kubeready.node: the kubelet must open the kernel's log.\nc+! {KMSG} 0644 root root - 1:11\n"
-_UNIT_NAME = "kubeready-kmsg.service"
 _UNIT = """\
-# Written by kubeready.node: in a container, systemd may skip the tmpfiles.d lines for /dev.
+# Written by kubeready.node: in this container, systemd skips the tmpfiles.d lines for /dev.
 [Unit]
 Description=Create /dev/kmsg for the kubelet
 Before=kubelet.service
@@ -88,7 +87,7 @@ def _mknod(host: Host) -> None:
 def _persist(change: Change) -> None:
     host = change.host
     change.edit(_RULE_FILE, lambda _: _RULE.encode(), f"create {KMSG} at boot")
-    if not container_of(host):
+    if not container_of(host) or applies_rules(host):
         return
     tmpfiles = host.which("systemd-tmpfiles")
     if tmpfiles is None or not systemd.is_running(host):
@@ -96,5 +95,5 @@ def _persist(change: Change) -> None:
         return
     units = boot.UNIT_DIRECTORIES[0]
     unit = _UNIT.format(tmpfiles=tmpfiles, rule_file=_RULE_FILE).encode()
-    change.edit(f"{units}/{_UNIT_NAME}", lambda _: unit, "apply that in a container too")
-    change.link(f"{units}/multi-user.target.wants/{_UNIT_NAME}", f"{units}/{_UNIT_NAME}", "enable")
+    change.edit(f"{units}/{OWN_UNIT}", lambda _: unit, "apply that in a container too")
+    change.link(f"{units}/multi-user.target.wants/{OWN_UNIT}", f"{units}/{OWN_UNIT}", "enable")

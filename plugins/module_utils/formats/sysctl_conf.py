@@ -40,6 +40,8 @@ def parse(text: str, file: str) -> Iterator[Assignment]:
     for number, raw in enumerate(text.split("\n"), 1):
         line = raw.strip()
         key, equals, value = line.partition("=")
+        # There are no trailing comments, but the kernel stops reading a number at a blank.
+        value = re.sub(r"^\s*(-?\d+)\s+[#;].*", r"\1", value)
         if not line.startswith(("#", ";")) and (equals or line.startswith("-")):
             yield Assignment(dotted(key.lstrip("-").strip()), value.strip() if equals else None, file, number)
 

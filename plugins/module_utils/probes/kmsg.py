@@ -14,6 +14,8 @@ from .system import container_of, in_user_namespace
 
 KMSG = "/dev/kmsg"
 DEVICE = os.makedev(1, 11)
+OWN_UNIT = "kubeready-kmsg.service"
+_STOCK_UNIT = "systemd-tmpfiles-setup-dev.service"
 _KINDS = {stat.S_IFREG: "a regular file", stat.S_IFDIR: "a directory", stat.S_IFIFO: "a FIFO"}
 
 
@@ -57,6 +59,13 @@ def open_error(host: Host, path: str) -> str | None:
     return None
 
 
+def applies_rules(host: Host) -> bool:
+    """Whether a boot applies the tmpfiles.d lines for /dev. Older systemd skips them in most containers."""
+    links, stock = boot.enabling_links(host), boot.unit_file(host, _STOCK_UNIT)
+    unit = host.read(stock) if stock and _STOCK_UNIT in links else None
+    return OWN_UNIT in links or bool(unit and not (container_of(host) and "\nConditionCapability=" in unit))
+
+
 def _device_opens(host: Host) -> bool | None:
     return False if in_user_namespace(host) else device_trial.would_open(DEVICE)
 
@@ -79,7 +88,7 @@ def _predates_init(host: Host) -> bool:
 
 def _at_boot(host: Host, is_provided: bool) -> tuple[Literal["right", "missing", "wrong"], str]:
     rule = _tmpfiles_rule(host)
-    if rule:
+    if rule and applies_rules(host):
         where, kind, argument = rule
         if "+" in kind or not is_provided:
             return "right" if kind.startswith("c") and argument == "1:11" else "wrong", where

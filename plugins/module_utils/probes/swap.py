@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TypedDict
 
+from ..errors import NodeError, describe
 from ..host import Host
 from ..swap.source import Source
 from ..swap.sources import find_sources
@@ -14,9 +15,15 @@ from .system import container_of
 class Swap(TypedDict):
     usage: Usage
     sources: list[Source]
-    """None in a container, where systemd starts no swap."""
+    """Empty in a container, where systemd starts no swap."""
+    unread: str | None
+    """Why the sources are not known. Swap that is on is a fault all the same."""
 
 
 def probe_swap(host: Host) -> Swap:
     usage = read_usage(host)
-    return Swap(usage=usage, sources=[] if container_of(host) else find_sources(host, bool(usage["areas"])))
+    try:
+        sources = [] if container_of(host) else find_sources(host, bool(usage["areas"]))
+    except (OSError, NodeError) as error:
+        return Swap(usage=usage, sources=[], unread=describe(error))
+    return Swap(usage=usage, sources=sources, unread=None)

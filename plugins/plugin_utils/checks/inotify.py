@@ -19,6 +19,8 @@ _ID = "inotify.limit"
 _NEARLY_FULL = 0.9
 # With fewer free, a starting kubelet has none left for cAdvisor, and exits.
 _INSTANCES_TO_START = 3
+# With fewer, it runs without its plugin watcher, and no CSI driver registers.
+_INSTANCES_TO_WORK = 6
 
 
 class _Sizes(NamedTuple):
@@ -71,7 +73,7 @@ def _judge(resource: Resource, usage: Inotify, sysctl: Sysctl, node: Node) -> Fi
     summary = f"{held} inotify {resource}{most}"
     if free_at_start < needed and not is_counted_twice:
         return Finding(_ID, "blocker", summary, evidence, fix, stops_start=True, subject=resource)
-    if is_exhausted or used >= limit * _NEARLY_FULL:
+    if is_exhausted or used >= limit * _NEARLY_FULL or free_at_start < _INSTANCES_TO_WORK:
         return Finding(_ID, "warning", summary, evidence, fix, subject=resource)
     if limit < sizes.low:
         summary = f"{key} is only {limit}, which a node with many pods uses up ({used} in use)"

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import re
+import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ...module_utils.probes.swap import Swap, probe_swap
 from ...module_utils.swap.source import Source
 from ...module_utils.swap.usage import DEFAULT_RESERVE_MIB, MIB, lack_of_headroom
+from ..errors import Undecidable
 from ..findings import Finding, Fix, Remedy, automatic, moments
+from ..kubelet import eviction
 from ..kubelet.config import lookup
 from ..node import Node
 from ..survey import Survey
 from ..topic import Topic
 
 _ID = "swap.active"
-_UNITS = {"": 1, "k": 10**3, "M": 10**6, "G": 10**9, "Ki": 2**10, "Mi": 2**20, "Gi": 2**30}
 _HIDE_FROM_GUEST = {
     "lxc": "hide swap from this guest (LXC: `lxc.cgroup2.memory.swap.max = 0`, with lxcfs; LXD and Incus: "
     "`limits.memory.swap=false` with a `limits.memory`; Proxmox: `swap: 0`), or switch it off there"
@@ -28,7 +29,7 @@ def gather(survey: Survey, node: Node) -> Swap:
 
 
 def check(swap: Swap, node: Node) -> Iterator[Finding]:
-    if not (swap["usage"]["areas"] or swap["sources"]) or tolerated_by(node):
+    if not (swap["usage"]["areas"] or swap["sources"] or swap["unread"]) or tolerated_by(node):
         return
     wished_by = wished_for_by(node)
     for finding in _findings(swap, node):
@@ -37,6 +38,8 @@ def check(swap: Swap, node: Node) -> Iterator[Finding]:
         elif finding.stops_start:
             text = f"The {wished_by} asks for swap, so it stays on. Run Kubespray to give the kubelet that setting."
             yield replace(finding, fix=Fix(text, "inventory"))
+    if swap["unread"]:
+        raise Undecidable(swap["unread"])
 
 
 def tolerated_by(node: Node) -> str | None:
@@ -55,12 +58,10 @@ def wished_for_by(node: Node) -> str | None:
 
 def reserve_mib(node: Node, memory: int) -> int:
     """Return the available memory below which the kubelet evicts pods."""
-    thresholds = lookup(node.config["settings"], "evictionHard") if node.config else None
-    threshold = thresholds.get("memory.available") if isinstance(thresholds, dict) else None
-    found = re.fullmatch(r"(\d+(?:\.\d+)?)(%|k|[MG]|[KMG]i|)", str(threshold))
-    if found is None:
-        return DEFAULT_RESERVE_MIB
-    return int(float(found[1]) * (memory / 100 if found[2] == "%" else _UNITS[found[2]]) / MIB)
+    with contextlib.suppress(Undecidable):
+        if threshold := eviction.threshold(node, "memory.available", memory):
+            return int(threshold.level / MIB)
+    return DEFAULT_RESERVE_MIB
 
 
 def _findings(swap: Swap, node: Node) -> Iterator[Finding]:
@@ -93,6 +94,8 @@ def _findings(swap: Swap, node: Node) -> Iterator[Finding]:
 def _fix(swap: Swap, node: Node) -> Fix:
     if node.container:
         return Fix(f"On the host, {_HIDE_FROM_GUEST.get(node.container, 'switch swap off')}.", "host")
+    if swap["unread"]:
+        return Fix(f"What brings swap back at boot could not be read ({swap['unread']}). Clear that first.")
     usage, sources = swap["usage"], swap["sources"]
     stoppable = any(source["kind"] in ("fstab", "gpt", "unit", "setting") for source in sources)
     by_hand = [source["where"] for source in sources if source["kind"] == "manual"]
