@@ -61,7 +61,7 @@ def show(host: Host, names: list[str], properties: str) -> list[dict[str, str]]:
 
 def units(host: Host, *names: str) -> list[Unit]:
     """Describe units with one call. Without systemd, none is installed."""
-    return [_unit(name, shown) for name, shown in zip(names, show(host, list(names), _PROPERTIES))]
+    return [_unit(host, name, shown) for name, shown in zip(names, show(host, list(names), _PROPERTIES))]
 
 
 def unit(host: Host, name: str) -> Unit:
@@ -89,13 +89,16 @@ def was_stopped(host: Host, described: Unit) -> bool:
     return described["started_at"] is not None or bool(journal(host, "--boot", f"--unit={described['name']}", lines=1))
 
 
-def _unit(name: str, shown: dict[str, str]) -> Unit:
+def _unit(host: Host, name: str, shown: dict[str, str]) -> Unit:
     def words(*keys: str) -> list[str]:
         return [word for key in keys for word in shown.get(key, "").split()]
 
     monotonic = int(shown.get("ExecMainStartTimestampMonotonic") or 0)
     age = time.monotonic() - monotonic / 1e6 if monotonic else None
     file_state = shown.get("UnitFileState", "")
+    # After `enable --no-reload`, systemd goes on showing the old state.
+    if file_state == "disabled" and host.glob(f"/etc/systemd/system/*.target.wants/{name}"):
+        file_state = "enabled"
     wanted_by = words("WantedBy", "RequiredBy")
     return Unit(
         name=name,

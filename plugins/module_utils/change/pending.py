@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from ..host import Host
 from ..systemd import Unit
-from .atomic import replace_file
+from .atomic import remove, replace_file
 from .state import STATE_DIRECTORY, private_directory
 
 
 def mark_restart_pending(host: Host, unit: Unit) -> None:
     """The mark names the present invocation, so any restart, by anyone, makes it void."""
     replace_file(host.path(f"{private_directory(host, 'pending')}/{unit['name']}"), unit["invocation"].encode(), 0o600)
+
+
+def clear_restart_pending(host: Host, unit: Unit) -> None:
+    remove(host.path(f"{STATE_DIRECTORY}/pending/{unit['name']}"))
 
 
 def is_restart_pending(host: Host, unit: Unit) -> bool:

@@ -9,9 +9,9 @@ from ..change.change import Change
 from ..errors import NodeError
 from ..host import Host
 from ..probes.cri import probe_cri
+from ..runtime_log import complaint
 
-# These signal the main process alone, so containers outlive a restart.
-_GENTLE_KILL_MODES = ("process", "none")
+_KUBELET = "kubelet.service"
 _POLL_SECONDS = 0.5
 
 
@@ -24,10 +24,8 @@ def ensure_service(
         raise NodeError(f"there is no unit {name}; installing it is the installer's job")
     if unit["masked"]:
         _systemctl(change, "unmask", unit)
-    if (
-        enabled
-        and not (unit if change.check_mode or not unit["masked"] else systemd.unit(change.host, name))["enabled"]
-    ):
+        unit = systemd.unit(change.host, name)
+    if enabled and not unit["enabled"]:
         _systemctl(change, "enable", unit)
     if state == "restarted" or (state == "started" and unit["active_state"] != "active"):
         restart(change, unit)
@@ -37,14 +35,15 @@ def ensure_service(
 
 def restart(change: Change, unit: systemd.Unit) -> None:
     host, name = change.host, unit["name"]
+    # Restarting even a stopped unit restarts those that require it.
+    verb = "start" if unit["active_state"] in ("inactive", "failed") else "restart"
 
     def run() -> None:
         # A unit that hit its start limit refuses to start until that is cleared.
         host.run(["systemctl", "reset-failed", name])
         # Whether it came up is for wait_until_working to say, with the service's own last words.
-        host.run(["systemctl", "restart", name], timeout=180)
+        host.run(["systemctl", verb, name], timeout=180)
 
-    verb = "restart" if unit["active_state"] in ("active", "activating") else "start"
     change.act(f"{verb} {name}", "unit", {"unit": name, "action": verb, "was": unit["active_state"]}, run)
 
 
@@ -64,33 +63,16 @@ def wait_until_working(host: Host, name: str, socket: str | None, timeout: float
         if problem is None:
             return
         if problem in ("exited", "serves no CRI") or time.monotonic() >= deadline:
-            last_words = systemd.attempt_log(host, attempt, lines=1)
-            raise NodeError(f"{name} {problem}" + "".join(f"; its last line: {line[:400]}" for line in last_words))
+            said = systemd.attempt_log(host, attempt, lines=1) if name == _KUBELET else complaint(host, attempt)
+            raise NodeError(f"{name} {problem}" + "".join(f"; it says: {line[:400]}" for line in said))
         time.sleep(_POLL_SECONDS)
         unit = systemd.unit(host, name)
-
-
-def containers_at_risk(host: Host, unit: systemd.Unit) -> str | None:
-    """Say why running containers would die of a restart of this runtime, if any would."""
-    if unit["kill_mode"] not in _GENTLE_KILL_MODES and _has_shims(host, unit):
-        return f"{unit['name']} has KillMode={unit['kill_mode']}, so a restart kills its running containers"
-    if "docker.service" in unit["dependents"] and host.glob("/run/containerd/io.containerd.runtime.v*/moby/*"):
-        return f"docker.service restarts along with {unit['name']}, which stops Docker's running containers"
-    return None
-
-
-def _has_shims(host: Host, unit: systemd.Unit) -> bool:
-    if not unit["cgroup"]:
-        return False
-    tables = (f"/sys/fs/cgroup{hierarchy}{unit['cgroup']}/cgroup.procs" for hierarchy in ("", "/systemd"))
-    names = (host.read(f"/proc/{pid}/comm") or "" for table in tables for pid in host.lines(table) if pid)
-    return any(name.startswith(("containerd-shim", "conmon")) for name in names)
 
 
 def _problem(host: Host, unit: systemd.Unit, socket: str | None, deadline: float) -> str | None:
     if unit["active_state"] != "active":
         return "is still starting"
-    if unit["name"] == "kubelet.service":
+    if unit["name"] == _KUBELET:
         started = kubelet_startup.watch(host, unit["pid"], deadline - time.monotonic())
         return {True: None, False: "exited", None: "has not finished starting"}[started]
     if socket is None:

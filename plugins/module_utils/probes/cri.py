@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import socket
 from typing import Literal, TypedDict
 
@@ -11,6 +12,7 @@ from ..host import Host
 from ..scrub import scrub
 
 _APIS = ("v1", "v1alpha2")
+_VERBOSE = b"\x08\x01"
 
 
 class Condition(TypedDict):
@@ -29,6 +31,8 @@ class Cri(TypedDict):
     """RuntimeReady and NetworkReady."""
     cgroup_driver: str | None
     """None where the runtime does not implement RuntimeConfig."""
+    running_driver: str | None
+    """The cgroup driver that the daemon was started with, however it tells."""
 
 
 def call(host: Host, socket_path: str, api: str, method: str, request: bytes = b"") -> grpc.Message:
@@ -36,7 +40,9 @@ def call(host: Host, socket_path: str, api: str, method: str, request: bytes = b
 
 
 def probe_cri(host: Host, socket_path: str) -> Cri:
-    cri = Cri(state="no_cri", error="", apis=[], name="", version="", conditions={}, cgroup_driver=None)
+    cri = Cri(
+        state="no_cri", error="", apis=[], name="", version="", conditions={}, cgroup_driver=None, running_driver=None
+    )
     try:
         for api in _APIS:
             version = _if_implemented(host, socket_path, api, "Version")
@@ -44,8 +50,10 @@ def probe_cri(host: Host, socket_path: str) -> Cri:
                 cri["apis"].append(api)
                 cri["name"], cri["version"] = grpc.text(version, 2), grpc.text(version, 3)
         if cri["apis"]:
-            cri["conditions"] = _conditions(call(host, socket_path, cri["apis"][0], "Status"))
+            status = call(host, socket_path, cri["apis"][0], "Status", _VERBOSE)
+            cri["conditions"] = _conditions(status)
             cri["cgroup_driver"] = _cgroup_driver(_if_implemented(host, socket_path, "v1", "RuntimeConfig"))
+            cri["running_driver"] = cri["cgroup_driver"] or _driver_in_status(status)
             cri["state"] = "serving"
     except PermissionError:
         raise
@@ -81,3 +89,17 @@ def _cgroup_driver(response: grpc.Message | None) -> str | None:
     if not linux:
         return None
     return "cgroupfs" if grpc.number(linux[0], 1) else "systemd"
+
+
+def _driver_in_status(status: grpc.Message) -> str | None:
+    """A verbose status of containerd holds its whole configuration, passwords too. Only this leaves the node."""
+    info = {grpc.text(entry, 1): grpc.text(entry, 2) for entry in grpc.children(status, 2)}
+    try:
+        containerd = json.loads(info["config"])["containerd"]
+        runtime = containerd["runtimes"][containerd["defaultRuntimeName"]]
+        if not runtime["runtimeType"].startswith("io.containerd.runc."):
+            return None
+        options = {name.lower(): value for name, value in (runtime["options"] or {}).items()}
+    except (KeyError, TypeError, ValueError):
+        return None
+    return "systemd" if options.get("systemdcgroup") is True else "cgroupfs"

@@ -10,7 +10,7 @@ from .certificates import probe_certificates
 from .cgroups import probe_boot, probe_cgroups
 from .checkpoints import probe_checkpoints
 from .conntrack import probe_conntrack
-from .cri import probe_cri
+from .docker import probe_docker
 from .files import probe_absent, probe_file, probe_glob
 from .filesystems import probe_root_device, probe_usage
 from .healthz import probe_healthz
@@ -20,9 +20,10 @@ from .kmsg import probe_kmsg
 from .kubelet import probe_kubelet
 from .kubelet_launch import probe_flag_error, probe_gates
 from .network import probe_cni_programs, probe_network
+from .pod_cgroups import probe_pod_cgroups
 from .ports import probe_ports
 from .resolvers import probe_resolvers
-from .runtime import probe_runtimes
+from .runtime import probe_endpoint, probe_matches, probe_pod_storage, probe_runtimes
 from .swap import probe_swap
 from .sysctl import probe_sysctl
 from .system import probe_system
@@ -39,7 +40,8 @@ _ALL: tuple[Callable[..., object], ...] = (
     probe_absent,
     probe_capacity,
     probe_checkpoints,
-    probe_cri,
+    probe_docker,
+    probe_endpoint,
     probe_file,
     probe_flag_error,
     probe_gates,
@@ -49,8 +51,11 @@ _ALL: tuple[Callable[..., object], ...] = (
     probe_kernel_modules,
     probe_kmsg,
     probe_kubelet,
+    probe_matches,
     probe_network,
     probe_orphans,
+    probe_pod_cgroups,
+    probe_pod_storage,
     probe_ports,
     probe_root_device,
     probe_resolvers,

@@ -1,4 +1,4 @@
-"""The container runtimes that are installed, as systemd has them."""
+"""The container runtimes that are installed, as systemd has them, and their raw configuration files."""
 
 from __future__ import annotations
 
@@ -7,28 +7,32 @@ from typing import TypedDict
 
 from .. import service_command, systemd
 from ..change.pending import is_restart_pending
-from ..fixes.service import containers_at_risk
+from ..change.state import STATE_DIRECTORY
 from ..formats import flags
 from ..host import Host
+from ..runtime_log import complaint
+from .cri import Cri, probe_cri
 from .files import RawFile, probe_file
 
 CONTAINERD_CONFIG = "/etc/containerd/config.toml"
-_UNITS = {
-    "containerd": "containerd.service",
-    "crio": "crio.service",
-    "docker": "docker.service",
-    "cri-dockerd": "cri-docker.service",
-}
+LAST_GOOD = f"{STATE_DIRECTORY}/containerd/last_good.json"
+UNITS = {"containerd": "containerd", "crio": "crio", "docker": "docker", "cri-dockerd": "cri-docker"}
+# These signal the main process alone, so containers outlive a restart.
+_GENTLE_KILL_MODES = ("process", "none")
+_SNAPSHOT = re.compile(r"upperdir=([^,]*)/io\.containerd\.snapshotter\.v1\.([\w-]+)/")
+_POD_ROOTFS = re.compile(r" (\S+)/io\.containerd\.runtime\.v[\w.]+/k8s\.io/\w+/rootfs ")
 
 
 class Service(TypedDict):
     unit: systemd.Unit
-    was_stopped: bool
+    socket_listens: bool
+    """systemd holds its socket, and would start it for whoever connects."""
+    socket_enabled: bool
     restart_pending: bool
     restart_risk: str | None
     """Why running containers would die of a restart."""
     log: list[str]
-    """The latest start attempt, if the service is down."""
+    """Its complaint, if it failed."""
 
 
 class Containerd(TypedDict):
@@ -38,45 +42,137 @@ class Containerd(TypedDict):
     """Named with --config, so that containerd exits without it."""
     flags: dict[str, str]
     """Those that override the file: address, root and state."""
+    last_good: RawFile
+
+
+class Crio(TypedDict):
+    files: list[RawFile]
+    storage: RawFile
+    flags: dict[str, str]
+
+
+class Docker(TypedDict):
+    config: RawFile
+    flags: list[list[str]]
+    """Name and value."""
 
 
 class Runtimes(TypedDict):
     services: dict[str, Service]
     containerd: Containerd | None
+    crio: Crio | None
+    docker: Docker | None
+
+
+class Endpoint(TypedDict):
+    cri: Cri
+    real_path: str
+    log: list[str]
+    """Why a runtime that is up serves no CRI, if it says."""
 
 
 def probe_runtimes(host: Host) -> Runtimes:
-    units = dict(zip(_UNITS, systemd.units(host, *_UNITS.values())))
-    services = {name: _service(host, unit) for name, unit in units.items() if unit["installed"]}
-    return Runtimes(services=services, containerd=_containerd(host, units["containerd"]))
-
-
-def _service(host: Host, unit: systemd.Unit) -> Service:
-    return Service(
-        unit=unit,
-        was_stopped=systemd.was_stopped(host, unit),
-        restart_pending=is_restart_pending(host, unit),
-        restart_risk=containers_at_risk(host, unit),
-        log=[] if unit["active_state"] == "active" else systemd.attempt_log(host, unit["invocation"], lines=200),
+    names = [f"{name}.{kind}" for name in UNITS.values() for kind in ("service", "socket")]
+    units = dict(zip(names, systemd.units(host, *names)))
+    services = {
+        runtime: _service(host, units[f"{name}.service"], units[f"{name}.socket"])
+        for runtime, name in UNITS.items()
+        if units[f"{name}.service"]["installed"]
+    }
+    return Runtimes(
+        services=services,
+        containerd=_containerd(host, services["containerd"]["unit"]) if "containerd" in services else None,
+        crio=_crio(host, services["crio"]["unit"]) if "crio" in services else None,
+        docker=_docker(host, services["docker"]["unit"]) if "docker" in services else None,
     )
 
 
-def _containerd(host: Host, unit: systemd.Unit) -> Containerd | None:
+def probe_endpoint(host: Host, socket_path: str, invocation: str) -> Endpoint:
+    cri = probe_cri(host, socket_path)
+    log = complaint(host, invocation) if cri["state"] == "no_cri" else []
+    return Endpoint(cri=cri, real_path=host.realpath(socket_path), log=log)
+
+
+def probe_matches(host: Host, patterns: list[str]) -> dict[str, list[str]]:
+    """Return names alone, and few: these folders hold keys, and snapshots by the thousand."""
+    return {pattern: host.glob(pattern)[:200] for pattern in patterns}
+
+
+def probe_pod_storage(host: Host) -> dict[str, str]:
+    """Return the root, state and snapshotter that the mounts of running pods show."""
+    for line in host.lines("/proc/self/mountinfo"):
+        rootfs, snapshot = _POD_ROOTFS.search(line), _SNAPSHOT.search(line)
+        if rootfs and snapshot:
+            return {"root": snapshot.group(1), "state": rootfs.group(1), "snapshotter": snapshot.group(2)}
+    return {}
+
+
+def _service(host: Host, unit: systemd.Unit, socket: systemd.Unit) -> Service:
+    has_failed = unit["active_state"] != "active" and unit["result"] != "success"
+    return Service(
+        unit=unit,
+        socket_listens=socket["active_state"] == "active",
+        socket_enabled=socket["enabled"],
+        restart_pending=is_restart_pending(host, unit),
+        restart_risk=_restart_risk(host, unit) if unit["pid"] else None,
+        log=complaint(host, unit["invocation"]) if has_failed else [],
+    )
+
+
+def _restart_risk(host: Host, unit: systemd.Unit) -> str | None:
+    name = unit["name"]
+    if unit["kill_mode"] not in _GENTLE_KILL_MODES and _has_shims(host, unit):
+        return f"{name} has KillMode={unit['kill_mode']}, so a restart kills its running containers"
+    if "docker.service" in (name, *unit["dependents"]) and host.glob("/run/containerd/io.containerd.runtime.v*/moby/*"):
+        return f"a restart of {name} can stop Docker's running containers"
+    return None
+
+
+def _has_shims(host: Host, unit: systemd.Unit) -> bool:
+    if not unit["cgroup"]:
+        return False
+    tables = (f"/sys/fs/cgroup{hierarchy}{unit['cgroup']}/cgroup.procs" for hierarchy in ("", "/systemd"))
+    names = (host.read(f"/proc/{pid}/comm") or "" for table in tables for pid in host.lines(table) if pid)
+    return any(name.startswith(("containerd-shim", "conmon")) for name in names)
+
+
+def _containerd(host: Host, unit: systemd.Unit) -> Containerd:
     """The binary and the file are the unit's, whatever PATH holds."""
-    if not unit["installed"]:
-        return None
-    argv = service_command.loaded(host, unit).argv or [host.which("containerd") or ""]
-    is_plain = argv[0].endswith("/containerd") and host.exists(argv[0])
-    version = re.search(r" v?(\d+\.\d+\.\d+)", host.run([argv[0], "--version"]).out) if is_plain else None
+    command = service_command.at_boot(host, unit["name"]) if unit["masked"] else service_command.loaded(host, unit)
+    argv = command.argv or ["containerd"]
+    binary = argv[0] if "/" in argv[0] else host.which(argv[0]) or ""
+    # A wrapper might ignore --version and start a second daemon.
+    is_plain = binary.endswith("/containerd") and host.exists(binary)
+    version = re.search(r" v?(\d+\.\d+\.\d+\S*)", host.run([binary, "--version"]).out) if is_plain else None
     explicit = flags.last(argv[1:], "config", "c")
-    overrides = {
-        "address": flags.last(argv[1:], "address", "a"),
-        "root": flags.last(argv[1:], "root"),
-        "state": flags.last(argv[1:], "state"),
-    }
     return Containerd(
         version=version.group(1) if version else None,
         config=probe_file(host, explicit or CONTAINERD_CONFIG),
         config_is_explicit=explicit is not None,
-        flags={name: value for name, value in overrides.items() if value},
+        flags=_chosen(argv, ("address", "a"), ("root",), ("state",)),
+        last_good=probe_file(host, LAST_GOOD),
     )
+
+
+def _crio(host: Host, unit: systemd.Unit) -> Crio:
+    argv = service_command.loaded(host, unit).argv
+    directory = flags.last(argv[1:], "config-dir", "d") or "/etc/crio/crio.conf.d"
+    paths = [flags.last(argv[1:], "config", "c") or "/etc/crio/crio.conf", *host.glob(f"{directory}/*")]
+    return Crio(
+        files=[probe_file(host, path) for path in paths],
+        storage=probe_file(host, "/etc/containers/storage.conf"),
+        flags=_chosen(argv, ("listen",), ("root", "r"), ("cgroup-manager",), ("cni-config-dir",)),
+    )
+
+
+def _docker(host: Host, unit: systemd.Unit) -> Docker:
+    args = service_command.loaded(host, unit).argv[1:]
+    return Docker(
+        config=probe_file(host, flags.last(args, "config-file") or "/etc/docker/daemon.json"),
+        flags=[[flag.name, flag.value] for flag in flags.parse(args)],
+    )
+
+
+def _chosen(argv: list[str], *spellings: tuple[str, ...]) -> dict[str, str]:
+    values = {names[0]: flags.last(argv[1:], *names) for names in spellings}
+    return {name: value for name, value in values.items() if value}

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ..errors import Refused, Undecidable
 from ..findings import Remedy
 from ..session import ModuleResult, Session
+from .containerd_config import repair_containerd
 from .kubelet_checkpoints import set_aside
 from .kubelet_config import ensure_settings
 from .kubelet_flags import drop_flags
@@ -32,6 +33,7 @@ ORDER = (
 # These need the controller, most of them for its parsers. Each is called as function(session, **args).
 _ON_CONTROLLER: dict[str, Callable[..., ModuleResult]] = {
     "kubelet_checkpoints": set_aside,
+    "containerd_config": repair_containerd,
     "kubelet_config": ensure_settings,
     "kubelet_flags": drop_flags,
     "reboot": reboot,

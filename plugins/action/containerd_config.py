@@ -1,0 +1,17 @@
+"""Plans the repair on the controller, which has the TOML parsers, and has the node apply it."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils.action import FixAction
+
+
+class ActionModule(FixAction):
+    MODULE = "containerd_config"
+    ARGUMENTS: ClassVar[dict[str, Any]] = {
+        "cgroup_driver": {"type": "str", "choices": ["systemd", "cgroupfs"]},
+        "restart": {"type": "bool", "default": False},
+        "donor": {"type": "dict"},
+        "run_id": {"type": "str"},
+    }

@@ -1,0 +1,21 @@
+"""Reads a healthy node's containerd configuration for another node's repair."""
+
+from __future__ import annotations
+
+from ..plugin_utils.action import NodeAction
+from ..plugin_utils.errors import BadInput, CannotAudit, Undecidable, Unreachable
+from ..plugin_utils.runtime.donor import read_offer
+from ..plugin_utils.session import ModuleResult
+
+
+class ActionModule(NodeAction):
+    def perform(self) -> ModuleResult:
+        if not self._task.no_log:
+            raise BadInput("containerd_donor returns a file that may hold passwords: set no_log: true on the task")
+        try:
+            offer = self.session().ask(read_offer)
+        except Unreachable as error:
+            offer = f"it is unreachable: {error}"
+        except (CannotAudit, Undecidable) as error:
+            offer = str(error)
+        return {"changed": False, "reason" if isinstance(offer, str) else "offer": offer}

@@ -1,0 +1,38 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: containerd_last_good
+short_description: Internal. Keeps a copy of the configuration with which containerd serves CRI
+description:
+  - Writes C(/var/lib/kubeready/containerd/last_good.json), for root alone, and reports no change.
+  - M(kubeready.node.containerd_config) restores from it.
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.fix]
+options:
+  paths:
+    description: The main file and its imports. They are kept only if all predate containerd's start.
+    type: list
+    elements: str
+    required: true
+  invocation:
+    description: systemd's id of the start of containerd that was seen to serve CRI.
+    type: str
+    required: true
+"""
+
+from ..module_utils.change.fix_module import run_fix_module
+from ..module_utils.fixes.last_good import keep_copy
+
+
+def main() -> None:
+    run_fix_module(
+        {
+            "paths": {"type": "list", "elements": "str", "required": True},
+            "invocation": {"type": "str", "required": True},
+        },
+        keep_copy,
+    )
+
+
+if __name__ == "__main__":
+    main()

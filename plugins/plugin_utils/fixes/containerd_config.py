@@ -1,0 +1,107 @@
+"""Repairs containerd's configuration: the smallest edit, else the node's last good copy, else a donor's file."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Callable, Mapping
+
+from ...module_utils.change.undo_log import digest
+from ...module_utils.fixes.service_edit import Attempt, FileEdit
+from ...module_utils.probes.runtime import probe_runtimes
+from ...module_utils.scrub import scrub
+from ..checks.runtime_config import file_findings
+from ..errors import Refused, Undecidable
+from ..gather import gather_shared
+from ..node import Node
+from ..runtime.candidates import Candidate, Planner
+from ..runtime.driver import takes_driver_from_cri
+from ..runtime.facts import is_serving
+from ..runtime.remedies import why_consent
+from ..session import ModuleResult, Session
+from ..survey import Survey
+
+
+def repair_containerd(session: Session, restart: bool = False, cgroup_driver: str | None = None) -> ModuleResult:
+    """`restart` is the consent to restart a containerd that works, is masked, or would take containers with it."""
+    node, attempts, notes = session.ask(lambda survey: _plan(survey, session, cgroup_driver))
+    if not attempts:
+        return {"changed": False, "changes": [], "left": [], "notes": []}
+    if not restart and (reason := why_consent(node.runtime, "containerd")):
+        return {"changed": False, "changes": [], "left": [f"needs consent to restart containerd: {reason}"]}
+    is_masked = node.runtime["services"]["containerd"]["unit"]["masked"]
+    result = session.change(
+        "service_edit",
+        {
+            "name": "containerd.service",
+            "attempts": attempts,
+            "restart_service": not is_masked,
+            "socket": node.runtime["endpoint"],
+        },
+    )
+    if result.get("failed"):
+        return {**result, "msg": " ".join([str(result.get("msg")), *notes])}
+    return {**result, "notes": [*notes, *result.get("notes", [])]}
+
+
+def _plan(survey: Survey, session: Session, driver: str | None) -> tuple[Node, list[Attempt], list[str]]:
+    node = Node(gather_shared(survey), session.options.intent)
+    runtime, containerd = node.runtime, survey.ask(probe_runtimes)["containerd"]
+    if runtime["name"] != "containerd" or containerd is None:
+        raise Refused("this node's kubelet does not use a containerd of its own; nothing was changed")
+    findings = list(file_findings(node))
+    if reason := runtime["unasked"] or next((each.summary for each in findings if each.severity == "unknown"), None):
+        raise Undecidable(reason)
+    running = runtime["cri"]["running_driver"] if runtime["cri"] else None
+    is_aligned = driver is None or {runtime["cgroup_driver"], running or driver} == {driver}
+    if is_serving(runtime) and not findings and is_aligned:
+        return node, [], []
+
+    wanted = driver or _kubelets_driver(node)
+    # Enabling CRI with the wrong driver would trade one fault for another, and take a second restart.
+    may_align = not is_serving(runtime) and "cgroup.driver_mismatch" in session.options.selected
+    planner = Planner(survey, node, containerd, wanted)
+    sources: list[Callable[[], Candidate | None]] = [
+        lambda: planner.smallest_edit(driver or (wanted if may_align else None), must_change=bool(findings))
+    ]
+    if findings:
+        sources += [planner.last_good, lambda: planner.donors(session.donor)]
+    attempts: list[Attempt] = []
+    notes: list[str] = []
+    for source in sources:
+        try:
+            if candidate := source():
+                attempts.append(_attempt(candidate, planner))
+                notes += candidate.notes if len(attempts) == 1 else []
+        except Refused as error:
+            notes += [] if attempts else [f"{error}."]
+    if not attempts:
+        # Raised only once every question is answered: the survey runs this again until then.
+        raise Undecidable(" ".join([*notes, "Nothing was changed."]))
+    return node, attempts, notes
+
+
+def _kubelets_driver(node: Node) -> str | None:
+    """Return the driver that containerd must have, if the kubelet insists on one."""
+    try:
+        return node.setting("cgroupDriver") if node.has_kubelet and not takes_driver_from_cri(node) else None
+    except Undecidable:
+        return None
+
+
+def _attempt(candidate: Candidate, planner: Planner) -> Attempt:
+    files = [
+        FileEdit(path=path, content=_encoded(content), was=None if was is None else digest(was))
+        for path, content in candidate.contents.items()
+        if content != (was := planner.disk.original(path))
+    ]
+    is_private = candidate.is_foreign or (candidate.is_whole and _has_credentials(candidate.contents))
+    return Attempt(why=candidate.why, secret=candidate.is_whole, private=is_private, files=files)
+
+
+def _encoded(content: bytes | None) -> str | None:
+    return None if content is None else base64.b64encode(content).decode()
+
+
+def _has_credentials(contents: Mapping[str, bytes | None]) -> bool:
+    texts = [content.decode(errors="replace").replace("\r", "") for content in contents.values() if content]
+    return any(scrub(text) != text for text in texts)
