@@ -26,6 +26,8 @@ class Command(NamedTuple):
     """May hold credentials."""
     missing_files: list[str]
     """Required environment files that are absent, so that systemd cannot start the service."""
+    refused_files: tuple[str, ...] = ()
+    """The same, for those with a value that is not UTF-8."""
 
 
 class _Service:
@@ -36,10 +38,16 @@ class _Service:
         self.words_file = ""
         self.variables: dict[str, tuple[str, str]] = {}
         self.environment_files: list[str] = []
+        self.unset: list[str] = []
 
     def assign(self, key: str, value: str, path: str) -> None:
         if key == "ExecStart":
             self.words, self.words_file = unit_file.split_words(value), path
+            # After `@`, the second word is only the name under which the program runs.
+            if re.match(r"[-:+!]*@", value):
+                del self.words[1:2]
+        elif key == "UnsetEnvironment":
+            self.unset = self.unset + unit_file.split_words(value) if value else []
         elif key == "EnvironmentFile":
             self.environment_files = [*self.environment_files, value] if value else []
         elif key == "Environment" and not value:
@@ -82,10 +90,11 @@ def _from_files(texts: dict[str, str]) -> _Service:
 
 
 def _from_systemd(host: Host, unit: systemd.Unit, on_disk: _Service) -> _Service:
-    shown = systemd.show(host, [unit["name"]], "ExecStart,Environment,EnvironmentFiles")[0]
+    shown = systemd.show(host, [unit["name"]], "ExecStart,Environment,EnvironmentFiles,UnsetEnvironment")[0]
     service = _Service()
-    argv = re.search(r"argv\[\]=(.*?) ; ignore_errors=", shown.get("ExecStart", ""))
-    service.words, service.words_file = argv.group(1).split() if argv else [], on_disk.words_file
+    argv = re.search(r"path=(.*?) ; argv\[\]=(.*?) ; ignore_errors=", shown.get("ExecStart", ""))
+    service.words, service.words_file = [argv[1], *argv[2].split()[1:]] if argv else [], on_disk.words_file
+    service.assign("UnsetEnvironment", shown.get("UnsetEnvironment", ""), unit["name"])
     service.assign("Environment", shown.get("Environment", ""), unit["name"])
     for name in service.variables.keys() & on_disk.variables.keys():
         service.variables[name] = (service.variables[name][0], on_disk.variables[name][1])
@@ -96,16 +105,20 @@ def _from_systemd(host: Host, unit: systemd.Unit, on_disk: _Service) -> _Service
 
 def _resolve(host: Host, service: _Service) -> Command:
     variables = dict(service.variables)
-    missing = []
+    missing, refused = [], []
     for entry in service.environment_files:
         paths = host.glob(entry.lstrip("-"))
         if not paths and not entry.startswith("-"):
             missing.append(entry)
         for path in paths:
-            variables.update(
-                {name: (value, path) for name, value in environment_file.parse(host.read(path) or "").items()}
-            )
-    environment = {name: value for name, (value, _) in variables.items()}
+            assigned = environment_file.parse(host.read(path) or "")
+            # One value that is not UTF-8 makes systemd drop the whole file.
+            if not any("\ufffd" in value for value in assigned.values()):
+                variables.update({name: (value, path) for name, value in assigned.items()})
+            elif not entry.startswith("-"):
+                refused.append(path)
+    unset = set(service.unset)
+    environment = {name: value for name, (value, _) in variables.items() if not unset & {name, f"{name}={value}"}}
     argv, origins = [], []
     for word in service.words:
         variable = re.search(r"\$\{?(\w+)", word)
@@ -115,4 +128,4 @@ def _resolve(host: Host, service: _Service) -> Command:
         origins += [origin] * len(expanded)
     if argv:
         argv[0] = argv[0].lstrip("-@:+!")
-    return Command(argv, origins, environment, missing)
+    return Command(argv, origins, environment, missing, tuple(refused))

@@ -1,7 +1,13 @@
 import pytest
+from kubelet_support import FolderNode
 from support import FolderHost
 
 
 @pytest.fixture
 def host(tmp_path):
     return FolderHost(tmp_path)
+
+
+@pytest.fixture
+def folder_node(host, monkeypatch):
+    return FolderNode(host, monkeypatch)

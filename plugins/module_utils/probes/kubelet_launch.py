@@ -61,6 +61,8 @@ def describe_launch(host: Host, command: Command) -> Launch:
     args = command.argv[1:]
     found = host.exists(binary)
     version, flag_error = ask_binary(host, binary, args) if found else (None, None)
+    for path in command.refused_files:
+        flag_error = f"systemd refuses {path}, as a value in it is not UTF-8"
     config, config_dir = flags.last(args, "config"), flags.last(args, "config-dir")
     return Launch(
         binary=binary,

@@ -38,7 +38,8 @@ _UNDONE_BY = {
 
 
 def gather(survey: Survey, node: Node) -> Resolvers:
-    nodes = [node, replace(node, after_boot=True)] if node.kubelet["config_at_boot"] else [node]
+    at_boot = node.kubelet["config_at_boot"]
+    nodes = [node, replace(node, after_boot=True)] if at_boot and not at_boot["problems"] else [node]
     paths = sorted({each.setting("resolvConf") for each in nodes} - {""})
     return survey.ask(probe_resolvers, paths=paths, kubelet_root=node.root_dir)
 

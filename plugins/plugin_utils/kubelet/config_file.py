@@ -44,7 +44,7 @@ class _GoLoader(yaml.SafeLoader):
             )
         ]
     }
-    bool_values: ClassVar[dict[str, bool]] = {**yaml.SafeLoader.bool_values, "y": True, "n": False}  # type: ignore[misc]
+    bool_values: ClassVar[dict[str, bool]] = {**yaml.SafeLoader.bool_values, "y": True, "n": False}
 
 
 def parse(content: bytes) -> ConfigFile:

@@ -34,6 +34,8 @@ def with_flag(content: bytes, is_unit: bool, name: str, value: str | None) -> by
 
 def _edits(text: str, use: re.Match[str], replacement: str) -> Iterator[str]:
     for boundary in islice(_BOUNDARY.finditer(text, use.end()), _MOST_BOUNDARIES):
+        if any(text.count(quote, use.start(), boundary.start()) % 2 for quote in "'\""):
+            continue
         head, tail = text[: use.start()], text[boundary.start() :]
         if not replacement and tail.startswith(" "):
             yield head + tail[1:]
@@ -56,10 +58,10 @@ def _words(text: str, is_unit: bool) -> _Words:
     words = []
     for key, value in pairs:
         words.append(f"--<{key}>=")
-        for word in unit_file.split_words(value):
+        for word in (unit_file.split_words if is_unit else unit_file.split_variable)(value):
             if is_unit and key == "Environment":
                 variable, _, content = word.partition("=")
-                words += [f"--<{variable}>=", *unit_file.split_words(content)]
+                words += [f"--<{variable}>=", *unit_file.split_variable(content)]
             else:
                 words.append(word)
     return words
