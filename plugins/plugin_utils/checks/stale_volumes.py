@@ -18,7 +18,7 @@ _NO_RECURSION = "Never use rm -r there: it reaches the data of a mounted volume.
 
 def gather(survey: Survey, node: Node) -> Orphans:
     invocation = node.kubelet["unit"]["invocation"] if node.kubelet_is_running else ""
-    return survey.ask(probe_orphans, root_dir=node.root_dir, socket=node.runtime["socket"], invocation=invocation)
+    return survey.ask(probe_orphans, root_dir=node.root_dir, socket=_socket(node), invocation=invocation)
 
 
 def check(orphans: Orphans, node: Node) -> Iterator[Finding]:
@@ -44,9 +44,14 @@ def _fix(removable: list[Leftover], named: list[str] | None, node: Node) -> Fix:
         return Fix(f"Only the journal of a running kubelet tells whether these pods are deleted. {_NO_RECURSION}")
     if not set(named) & set(pods):
         return Fix(f"Clear pod {named[0]} first: the kubelet confirms one orphan at a time. {_NO_RECURSION}")
-    args = {"pods": pods, "root_dir": node.root_dir, "socket": node.runtime["socket"]}
+    args = {"pods": pods, "root_dir": node.root_dir, "socket": _socket(node)}
     remedy = Remedy("stale_volumes", {**args, "unit": node.kubelet["unit"]["name"]})
     return automatic("Remove the metadata, by rmdir and unlink only.", remedy, needs=("kubelet_state",))
+
+
+def _socket(node: Node) -> str | None:
+    """With dockershim, the kubelet serves CRI itself."""
+    return "/var/run/dockershim.sock" if node.runtime["is_dockershim"] else node.runtime["socket"]
 
 
 def _pods(count: int) -> str:

@@ -14,6 +14,7 @@ class Distribution:
     title: str
     socket: str
     root_dir: str
+    runtime_root: str
     configured_in: str
     """Where its operator changes a kubelet setting."""
     settings: Mapping[str, Any]
@@ -41,6 +42,7 @@ DISTRIBUTIONS = {
         "k3s",
         "/run/k3s/containerd/containerd.sock",
         "/var/lib/kubelet",
+        "/var/lib/rancher/k3s/agent/containerd",
         "/etc/rancher/k3s/config.yaml",
         _RANCHER,
     ),
@@ -48,16 +50,23 @@ DISTRIBUTIONS = {
         "RKE2",
         "/run/k3s/containerd/containerd.sock",
         "/var/lib/kubelet",
+        "/var/lib/rancher/rke2/agent/containerd",
         "/etc/rancher/rke2/config.yaml",
         _RANCHER,
     ),
     "k0s": Distribution(
-        "k0s", "/run/k0s/containerd.sock", "/var/lib/k0s/kubelet", "the worker profile in k0s.yaml", _TOLERATES_SWAP
+        "k0s",
+        "/run/k0s/containerd.sock",
+        "/var/lib/k0s/kubelet",
+        "/var/lib/k0s/containerd",
+        "the worker profile in k0s.yaml",
+        _TOLERATES_SWAP,
     ),
     "microk8s": Distribution(
         "MicroK8s",
         "/var/snap/microk8s/common/run/containerd.sock",
         "/var/snap/microk8s/common/var/lib/kubelet",
+        "/var/snap/microk8s/common/var/lib/containerd",
         "/var/snap/microk8s/current/args/kubelet",
         _MICROK8S,
     ),
