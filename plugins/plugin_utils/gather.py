@@ -55,5 +55,4 @@ def _add(facts: Facts, name: str, gather: Callable[[], object]) -> None:
 
 
 def _gather_network(survey: Survey, node: Node) -> Network:
-    directory = node.flag("cni-conf-dir") or node.runtime["cni_directory"]
-    return survey.ask(probe_network, kubelet_root=node.root_dir, cni_directory=directory)
+    return survey.ask(probe_network, kubelet_root=node.root_dir, cni_directory=node.runtime["cni_directory"])

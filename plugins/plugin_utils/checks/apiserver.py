@@ -43,10 +43,10 @@ def gather(survey: Survey, node: Node) -> ApiServer:
         unit=node.kubelet["unit"],
         manifests=path_setting(node, "staticPodPath"),
     )
-    presented = [parse_certificate(pem, t["server"]) for t in reach["attempts"] if (pem := t["server_certificate"])]
+    pem = reach["attempts"][-1]["server_certificate"] if reach["attempts"] else None
     return ApiServer(
         attempts=[{**tried, "server_certificate": None} for tried in reach["attempts"]],
-        untrusted=presented[0] if presented else None,
+        untrusted=parse_certificate(pem, "the API server's answer") if pem else None,
         static_pods=list(filter(_SERVES_THE_API.search, reach["static_pods"])),
     )
 
@@ -78,8 +78,9 @@ def check(api: ApiServer, node: Node) -> Iterator[Finding]:
         return
     if tried["failed"] == "tls" and (shown := api["untrusted"]):
         names = ", ".join(shown["names"]) or "no name"
-        evidence.append(f"it presents a certificate from {shown['issuer']} for {names}")
-    summary, fix = _tls(tried, api["untrusted"]) if tried["failed"] == "tls" else _explain(tried)
+        valid = f"valid from {date(shown['not_before'])} to {date(shown['not_after'])}"
+        evidence.append(f"it presents a certificate from {shown['issuer']} for {names}, {valid}")
+    summary, fix = _tls(tried) if tried["failed"] == "tls" else _explain(tried)
     yield Finding(ID, "blocker", summary, evidence, Fix(fix))
 
 
@@ -105,8 +106,9 @@ def _explain(tried: Attempt) -> tuple[str, str]:
                 f" drops port {port}.",
             )
         case "port":
+            whose = ", which is this node" if tried["is_local"] else ""
             return (
-                f"the API server's port is closed: nothing listens at {server}{' on this node' * tried['is_local']}",
+                f"the API server's port is closed: nothing listens at {server}{whose}",
                 "Start kube-apiserver, or the balancer in front of it, or correct the port in the kubeconfig.",
             )
         case "proxy":
@@ -135,13 +137,13 @@ def _proxy_fix(tried: Attempt, host: str) -> str:
     )
 
 
-def _tls(tried: Attempt, shown: Certificate | None) -> tuple[str, str]:
+def _tls(tried: Attempt) -> tuple[str, str]:
     fails, code = f"TLS to the API server at {tried['server']} fails", tried["verify_code"]
     if code is None:
         return f"{fails}: {tried['reason']}", "Check that this is the API server's port, and that TLS passes untouched."
     if code == _HAS_EXPIRED:
         return (
-            f"{fails}: its certificate or CA has expired" + (f" (it ends {date(shown['not_after'])})" if shown else ""),
+            f"{fails}: its certificate or CA has expired",
             "If this node's clock is right, run `kubeadm certs check-expiration` and `kubeadm certs renew all` on each"
             " control-plane node, and restart the control-plane pods.",
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..credentials.client import EXPIRED, INVALID, MISSING, Client
 from ..credentials.dates import NOTICE, SET_THE_CLOCK, Dated, authority, chain
@@ -20,6 +21,12 @@ _WHAT_FAILS = "kubectl logs and exec"
 
 
 def check(credentials: Credentials, node: Node) -> Iterator[Finding]:
+    for finding in _findings(credentials, node):
+        # These are faults of files on disk, which a reboot meets again.
+        yield replace(finding, when=("now", "next_boot")) if finding.stops_start else finding
+
+
+def _findings(credentials: Credentials, node: Node) -> Iterator[Finding]:
     places, clock = locate(node), credentials["clock"]
     client = Client(credentials, node) if places.kubeconfig else None
     cluster_ca = authority(client.access["authority"], clock) if client and client.access else None

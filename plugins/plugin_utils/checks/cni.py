@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypedDict
 
 from ...module_utils.probes.cri import Condition
 from ...module_utils.probes.network import CniConfig, probe_cni_programs
@@ -21,17 +20,12 @@ _ASK_THE_PLUGIN = (
     " If it has none, install one."
 )
 
-
-class Programs(TypedDict):
-    directories: list[str]
-    found: dict[str, str | None]
-    """By name, with what keeps each from running."""
+Programs = dict[str, str | None]
+"""By name, with what keeps each from running."""
 
 
 def gather(survey: Survey, node: Node) -> Programs:
-    flag = node.flag("cni-bin-dir")
-    directories = flag.split(",") if flag else node.runtime["cni_bin_directories"]
-    return Programs(directories=directories, found=survey.ask(probe_cni_programs, directories=directories))
+    return survey.ask(probe_cni_programs, directories=node.runtime["cni_bin_directories"])
 
 
 def check(programs: Programs, node: Node) -> Iterator[Finding]:
@@ -77,9 +71,9 @@ def _despite_ready(programs: Programs, node: Node) -> Iterator[Finding]:
 
 
 def _by_files_alone(programs: Programs, node: Node) -> Iterator[Finding]:
-    uses_dockershim = node.runtime["name"] == "docker"
-    if node.runtime["cri"] is None and not uses_dockershim:
-        raise Undecidable("the container runtime could not be asked")
+    uses_dockershim = node.runtime["is_dockershim"]
+    if node.runtime["unasked"] and not uses_dockershim:
+        raise Undecidable(node.runtime["unasked"])
     for found in filter(None, (_unconfigured(node), *_uncallable(programs, node))):
         # A runtime that is down may turn out to look elsewhere, once its configuration is mended.
         later = replace(found, severity="warning", summary=f"once the runtime is back: {found.summary}")
@@ -111,7 +105,7 @@ def _uncallable(programs: Programs, node: Node) -> Iterator[Finding]:
     config = _chosen(node)
     if config is None or config["error"]:
         return
-    where = " or ".join(programs["directories"])
+    where = " or ".join(node.runtime["cni_bin_directories"])
     fix = Fix(
         f"Put the programs into {where}: re-create the network plugin's pod on this node for its own, and install the"
         " CNI plugins package for the standard ones. If they are in another folder, point the runtime at that."
@@ -120,7 +114,7 @@ def _uncallable(programs: Programs, node: Node) -> Iterator[Finding]:
     cri = node.runtime["cri"]
     if node.runtime["name"] == "containerd":
         needed.setdefault("loopback", "containerd calls it for each pod")
-    states = {name: programs["found"].get(name, "is not there") for name in needed}
+    states = {name: programs.get(name, "is not there") for name in needed}
     lacking = [name for name, state in states.items() if state]
     evidence = [f"{name} {states[name]}, and {needed[name]}" for name in lacking]
     version = Version.parse(cri["version"]) if cri else None
@@ -140,7 +134,7 @@ def _applies(node: Node) -> bool:
     if node.distribution:
         return node.kubelet_is_running
     # Without that flag, dockershim leaves pod networking to Docker.
-    return not node.has_kubelet or node.runtime["name"] != "docker" or node.flag("network-plugin") == "cni"
+    return not node.has_kubelet or not node.runtime["is_dockershim"] or node.flag("network-plugin") == "cni"
 
 
 TOPIC = Topic("cni", (ID,), gather, check, applies=_applies)
