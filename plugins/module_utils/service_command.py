@@ -85,7 +85,7 @@ def _from_files(texts: dict[str, str]) -> _Service:
     service = _Service()
     for path, text in texts.items():
         for key, value in unit_file.assignments(text, "Service"):
-            service.assign(key, value, path)
+            service.assign(key, value.replace("%%", "%"), path)
     return service
 
 
@@ -94,6 +94,8 @@ def _from_systemd(host: Host, unit: systemd.Unit, on_disk: _Service) -> _Service
     service = _Service()
     argv = re.search(r"path=(.*?) ; argv\[\]=(.*?) ; ignore_errors=", shown.get("ExecStart", ""))
     service.words, service.words_file = [argv[1], *argv[2].split()[1:]] if argv else [], on_disk.words_file
+    if " ".join(on_disk.words[1:]) == " ".join(service.words[1:]):
+        service.words[1:] = on_disk.words[1:]
     service.assign("UnsetEnvironment", shown.get("UnsetEnvironment", ""), unit["name"])
     service.assign("Environment", shown.get("Environment", ""), unit["name"])
     for name in service.variables.keys() & on_disk.variables.keys():

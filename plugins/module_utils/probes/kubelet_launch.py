@@ -107,7 +107,7 @@ def probe_flag_error(host: Host, binary: str, args: list[str]) -> str | None:
 
 
 def probe_gates(host: Host, binary: str, gates: dict[str, bool]) -> dict[str, str]:
-    """Return the feature gates that the binary rejects, each with `unknown` or `locked`.
+    """Return the feature gates that the binary rejects, each with `unknown`, `locked` or `conflict`.
 
     It sets its gates, then fails to read a file that cannot exist, before any start-up work.
     """
@@ -116,8 +116,10 @@ def probe_gates(host: Host, binary: str, gates: dict[str, bool]) -> dict[str, st
         done = host.run([binary, *_subcommand(binary), f"--config={_NO_FILE}", f"--feature-gates={','.join(left)}"])
         if f"{_NO_FILE}: not a directory" in done.err:
             break
-        found = dict.fromkeys(re.findall(r"unrecognized feature gate: (\w+)", done.err), "unknown")
+        found = dict.fromkeys(re.findall(r"unrecognized feature gate: ([\w./-]+)", done.err), "unknown")
         found.update(dict.fromkeys(re.findall(r"cannot set feature gate (\w+) to", done.err), "locked"))
+        for clash in re.findall(r"\w+ is enabled, but depends on features that are disabled: \[.*?\]", done.err):
+            found.update({name: "conflict" for name in re.findall(r"\w+", clash) if name in gates})
         if not found.keys() & gates.keys() - rejected.keys():
             raise NodeError(f"{binary} gives no verdict on its feature gates: {scrub(done.err.strip())[-200:]}")
         rejected.update(found)

@@ -82,6 +82,9 @@ def check_values(facts: Surroundings, node: Node) -> Iterator[Finding]:
     for flaw in flaws:
         where = _origin(flaw, config)
         summary = f"{flaw.text} ({where})" if where else flaw.text
+        if flaw.is_unlisted and _is_beyond_the_tables(node):
+            yield Finding(INVALID, "warning", f"unless this release allows more, {summary}", [where], Fix(flaw.fix))
+            continue
         # A gate's text changes with the release; several flaws of one list or flag differ by text alone.
         subject = flaw.key if flaw.key.startswith("featureGates.") else flaw.text
         yield fatal(INVALID, summary, [where] if where else [], Fix(flaw.fix), node, subject)
@@ -89,7 +92,7 @@ def check_values(facts: Surroundings, node: Node) -> Iterator[Finding]:
         if (flag := flag_of(config, name)) and flag["value"] in facts["absent"]:
             path, fix = flag["value"], Fix(f"Restore {flag['value']}, or drop both credential provider flags.")
             yield fatal(MISSING, f"{path} does not exist", [f"{flag['origin']}: --{name} names it"], fix, node, path)
-    yield from _beyond_the_tables(node, config)
+    yield from _unjudged_gates(node, config)
 
 
 def fatal(finding_id: str, summary: str, evidence: list[str], fix: Fix, node: Node, subject: str) -> Finding:
@@ -120,7 +123,7 @@ def _from_stray(stray: StrayKey, node: Node) -> Finding:
         summary, fix = f"the kubelet ignores {key} before {release}", f"Until {release}, use a flag or remove it."
     elif meant := schema.likely_meant(key):
         summary, fix = f"{key} is no setting of the kubelet; did you mean {meant}?", f"Write {meant}, or remove it."
-    elif node.version and node.version[:2] > versions.NEWEST_KNOWN:
+    elif _is_beyond_the_tables(node):
         fix = "Nothing, if the kubelet logs no `strict decoding failed`."
         return Finding(INVALID, "info", f"{key} is not known here, and may be new ({where})", [where], Fix(fix))
     else:
@@ -137,7 +140,11 @@ def _origin(flaw: Flaw, config: Config) -> str:
     return origin.replace(" (--", ", --").removesuffix(")")
 
 
-def _beyond_the_tables(node: Node, config: Config) -> Iterator[Finding]:
+def _is_beyond_the_tables(node: Node) -> bool:
+    return node.version is not None and node.version[:2] > versions.NEWEST_KNOWN
+
+
+def _unjudged_gates(node: Node, config: Config) -> Iterator[Finding]:
     target, gates = node.intent.target, gates_of(config)
     if not target or not gates or (node.version and node.version[:2] >= target[:2]):
         return

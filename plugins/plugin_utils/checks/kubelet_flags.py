@@ -41,7 +41,8 @@ def check(_: None, node: Node) -> Iterator[Finding]:
         yield fatal(ID, f"{summary} ({where})", [where], _fix(name, config, node), node, name)
     if config["flag_error"] and not _unknown_flag(config):
         yield _unparsable(config["flag_error"], config, node)
-    yield from _dockershim(config, node)
+    if node.has_kubelet:
+        yield from _dockershim(config, node)
 
 
 def _unknown_flag(config: Config) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import Any, Literal, TypedDict
 
 from ...module_utils.probes.files import RawFile, content_of
@@ -199,6 +200,9 @@ def _merge(target: dict[str, Any], patch: dict[str, Any]) -> None:
 
 
 def without_secret(flag: LaunchFlag) -> LaunchFlag:
+    # Gates hold no secret, though some are named like one.
+    if flag["name"] == "feature-gates" and re.fullmatch(r"[\w=, ]*", flag["value"]):
+        return flag
     is_secret = flag["name"] in _SECRET_FLAGS or flag["name"].endswith(("password", "token", "secret"))
     return LaunchFlag(name=flag["name"], value=HIDDEN if is_secret else scrub(flag["value"]), origin=flag["origin"])
 

@@ -9,6 +9,7 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
+from ...module_utils.scrub import HIDDEN
 from ..node import Node
 from . import versions
 from .config import Config
@@ -38,7 +39,7 @@ def bad_flag_values(node: Node, config: Config) -> Iterator[Flaw]:
 def _labels(config: Config) -> Iterator[Flaw]:
     given = ",".join(flag["value"] for flag in config["flags"] if flag["name"] == "node-labels")
     # A label that is named for a secret has had its value hidden.
-    pairs = (item.replace("********", "").partition("=") for item in given.split(",") if "=" in item)
+    pairs = (item.replace(HIDDEN, "x").partition("=") for item in given.split(",") if "=" in item)
     for name, value in {name.strip(): value.strip() for name, _, value in pairs}.items():
         if _RESERVED.match(name) and not _OPEN_NAMESPACE.match(name) and name not in _OWN_LABELS:
             fix = f"Take {name} out of --node-labels, and set it with `kubectl label node`."

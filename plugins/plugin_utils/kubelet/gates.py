@@ -34,10 +34,12 @@ def bad_gates(node: Node, config: Config, rejected: Mapping[str, str]) -> Iterat
         elif node.future_version and locked and has_reached(node, locked):
             verdict = "locked"
         else:
-            # A gate that is unknown now may be one that a later release adds, but no upgrade can be relied on for it.
             verdict = rejected.get(gate, "")
         if verdict == "locked":
             yield Flaw(key, f"the feature gate {gate} is locked to {str(not on).lower()}", fix)
+        elif verdict == "conflict":
+            text = f"{gate}={str(on).lower()} leaves a feature gate on that depends on one that is off"
+            yield Flaw(key, text, "Switch gates that depend on each other on or off together.")
         elif verdict and removed and has_reached(node, removed):
             yield Flaw(key, f"the feature gate {gate} was removed in {removed[0]}.{removed[1]}", fix)
         elif verdict:

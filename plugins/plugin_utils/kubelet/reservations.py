@@ -49,7 +49,8 @@ def _bad_amounts(node: Node) -> Iterator[Flaw]:
     for key in _RESERVATIONS:
         for resource, amount in _table(node, key).items():
             if resource not in _RESOURCES:
-                yield Flaw(f"{key}.{resource}", f"{key} cannot hold '{resource}'", f"Use {', '.join(_RESOURCES)}.")
+                fix = f"Use {', '.join(_RESOURCES)}."
+                yield Flaw(f"{key}.{resource}", f"{key} cannot hold '{resource}'", fix, is_unlisted=True)
             elif (number := quantity(amount)) is None or number < 0:
                 yield Flaw(f"{key}.{resource}", f"{key}.{resource} cannot be '{amount}'", "Write it like 500m or 1Gi.")
 
@@ -61,7 +62,7 @@ def _bad_thresholds(node: Node) -> Iterator[Flaw]:
             name = f"{key}.{signal}"
             share = re.fullmatch(r"(\d+\.?\d*|\.\d+)%", level)
             if signal not in _SIGNALS:
-                yield Flaw(name, f"{key} has no signal '{signal}'", f"Use {', '.join(_SIGNALS)}.")
+                yield Flaw(name, f"{key} has no signal '{signal}'", f"Use {', '.join(_SIGNALS)}.", is_unlisted=True)
             elif not (float(share[1]) <= 100 if share else (quantity(level) or 0) > 0):
                 yield Flaw(name, f"{name} cannot be '{level}'", "Write it like 500Mi or 10%; 0% switches it off.")
             elif key == "evictionSoft" and level not in ("0%", "100%") and seconds(graces.get(signal)) is None:

@@ -42,6 +42,8 @@ class Flaw(NamedTuple):
     """A dotted key, or a flag with its dashes."""
     text: str
     fix: str
+    is_unlisted: bool = False
+    """The value is missing from a list that a later release may extend."""
 
 
 def bad_values(node: Node) -> Iterator[Flaw]:
@@ -63,7 +65,8 @@ def has_reached(node: Node, release: tuple[int, int]) -> bool:
 
 def _one_of(key: str, value: Any, choices: tuple[str, ...]) -> Iterator[Flaw]:
     if value and value not in choices:
-        yield Flaw(key, f"{key} cannot be '{value}'", f"Set {key} to one of {', '.join(choices)}.")
+        fix = f"Set {key} to one of {', '.join(choices)}."
+        yield Flaw(key, f"{key} cannot be '{value}'", fix, is_unlisted=value != "UnlimitedSwap")
 
 
 def _ranges(node: Node) -> Iterator[Flaw]:
@@ -129,7 +132,7 @@ def _enforcements(node: Node) -> Iterator[Flaw]:
     for name in dict.fromkeys(map(str, enforced)):
         cgroup = f"{name.partition('-')[0]}ReservedCgroup"
         if name not in choices:
-            yield Flaw(key, f"{key} cannot hold '{name}'", f"Choose from {', '.join(choices)}.")
+            yield Flaw(key, f"{key} cannot hold '{name}'", f"Choose from {', '.join(choices)}.", is_unlisted=True)
         elif "reserved" in name and not node.setting(cgroup):
             yield Flaw(key, f"{key} holds {name}, and {cgroup} is not set", f"Set {cgroup}, or take {name} out.")
         elif name == "none" and len(enforced) > 1:

@@ -42,6 +42,15 @@ def test_until_a_reload_the_unit_is_systemds_and_environment_files_are_fresh(hos
     assert service_command.at_boot(host, "x.service").argv == ["/bin/x", "--edited"]
 
 
+def test_a_percent_sign_does_not_cost_a_word_its_quotes(host):
+    path = "/etc/systemd/system/x.service"
+    host.put("/run/systemd/system/.keep")
+    host.put(path, '[Service]\nExecStart=/bin/x "--hard=a<5%%, b<1Gi"\n')
+    host.programs["systemctl"] = "ExecStart={ path=/bin/x ; argv[]=/bin/x --hard=a<5%, b<1Gi ; ignore_errors=no }\n"
+    unit = {"name": "x.service", "files": [path], "needs_reload": False}
+    assert service_command.loaded(host, unit).argv == ["/bin/x", "--hard=a<5%, b<1Gi"]
+
+
 @pytest.mark.parametrize(
     ("text", "values"),
     [

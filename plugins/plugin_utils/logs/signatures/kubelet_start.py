@@ -25,7 +25,7 @@ CONFIGURATION = (
         detail=_FLAG,
     ),
     Signature(
-        "kubelet.flag_removed",
+        "kubelet.config_invalid",
         Weight.EXIT,
         "the kubelet is given a feature gate that its version has removed or locked",
         says=("unrecognized feature gate", "feature is locked to"),

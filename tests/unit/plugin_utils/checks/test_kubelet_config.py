@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from ansible_collections.kubeready.node.plugins.module_utils.host import Completed
 from ansible_collections.kubeready.node.plugins.plugin_utils.node import Node
 from ansible_collections.kubeready.node.plugins.plugin_utils.version import Version
 from kubelet_support import CONFIG, EXTRA_ARGS, HEADER, UNIT
@@ -72,6 +73,37 @@ def test_nothing_is_claimed_past_the_newest_known_release(folder_node):
     folder_node.configure("someNewThing: 1\nfeatureGates: {SomeNewGate: true}\n")
     assert [finding.severity for finding in folder_node.findings()] == ["info"]
     assert [finding.severity for finding in folder_node.findings(target=Version(1, 41))] == ["info", "warning"]
+    folder_node.configure("cpuManagerPolicy: dynamic")
+    assert [finding.severity for finding in folder_node.findings()] == ["warning"]
+
+
+def test_what_installers_write_has_no_finding(folder_node):
+    folder_node.configure(
+        "authentication:\n  anonymous: {enabled: false}\n  webhook: {cacheTTL: 0s, enabled: true}\n"
+        "authorization: {mode: Webhook, webhook: {cacheAuthorizedTTL: 0s}}\nclusterDNS:\n- 10.96.0.10\n"
+        "containerRuntimeEndpoint: ''\ncrashLoopBackOff: {}\nimageMaximumGCAge: 0s\nmemorySwap: {}\n"
+        "logging: {flushFrequency: 0, options: {json: {infoBufferSize: '0'}}}\nshutdownGracePeriod: 60s\n"
+        "shutdownGracePeriodCriticalPods: 20s\nprotectKernelDefaults: True\naddress: 0.0.0.0\npodPidsLimit: -1\n"
+        "kubeReserved: {cpu: 100m, memory: 256Mi, pid: '1000'}\nevictionHard: {nodefs.available: 0%}\n"
+    )
+    assert folder_node.findings(target=Version(1, 36)) == []
+
+
+def test_what_only_looks_like_a_secret_is_judged_as_written(folder_node):
+    folder_node.version = "1.28.0"
+    labels = "--node-labels=image=ubuntu.0123456789abcdef,token=a"
+    folder_node.pass_flags(f"--feature-gates=CSINodeExpandSecret=true,NodeSwap=true {labels}")
+    assert folder_node.findings(target=Version(1, 30)) == []
+
+
+def test_gates_that_depend_on_each_other(folder_node, host):
+    def kubelet(argv):
+        said = "B is enabled, but depends on features that are disabled: [A]"
+        return Completed(1, "", said) if argv[-1] == "--feature-gates=A=false,C=true" else usual(argv)
+
+    usual, host.programs["kubelet"] = host.programs["kubelet"], kubelet
+    folder_node.configure("featureGates: {A: false, C: true}")
+    assert [finding.subject for finding in folder_node.findings()] == ["featureGates.A"]
 
 
 def test_the_binary_has_the_last_word_on_gates(folder_node):
