@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -86,12 +87,16 @@ class KubeletEdit:
             return {"changed": False, "changes": [], "left": [], "notes": []}
         if alone and self.restarts(restart):
             self._require_comeback(cures)
-        attempts = [Attempt(why=why, secret=False, files=files)]
+        attempts = [Attempt(why=why, secret=self._holds_secret(), files=files)]
         args = {"name": self.kubelet["unit"]["name"], "attempts": attempts, "restart_service": self.restarts(restart)}
         result = self.session.change("service_edit", args)
         if self.kubelet["state"] == "running" and not restart and not result.get("failed"):
             result["notes"] = [*result.get("notes", []), "this takes effect when the kubelet next starts"]
         return result
+
+    def _holds_secret(self) -> bool:
+        """A changed line may also hold a header for the static pod URL, which no pattern can tell from plain text."""
+        return any(re.search(rb"staticPodURLHeader|manifest[-_]url[-_]header", text) for text in self.before.values())
 
     def _require_comeback(self, cures: Collection[str]) -> None:
         def gather(survey: Survey) -> Facts:

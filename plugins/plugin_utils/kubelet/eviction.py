@@ -2,19 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from ..node import Node
 from . import versions
-
-_SUFFIXES = {
-    "": 1.0,
-    "m": 1e-3,
-    **{letter: 1000.0**power for power, letter in enumerate("kMGTPE", 1)},
-    **{f"{letter}i": 1024.0**power for power, letter in enumerate("KMGTPE", 1)},
-}
-_LEVEL = re.compile(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?(%|[a-zA-Z]{0,2})")
+from .units import quantity
 
 
 class Threshold(NamedTuple):
@@ -43,9 +35,8 @@ def _keeps_defaults(node: Node, source: str) -> bool:
 
 
 def _level(text: str, capacity: int) -> float | None:
-    found = _LEVEL.fullmatch(text)
-    # Like 0%, this is a way to switch a threshold off.
-    if not found or text == "100%":
-        return None
-    number, suffix = float(found.group(1) + (found.group(2) or "")), found.group(3)
-    return number * (capacity / 100 if suffix == "%" else _SUFFIXES.get(suffix, 0))
+    if not text.endswith("%"):
+        return quantity(text)
+    share = quantity(text[:-1])
+    # Like 0%, 100% is a way to switch a threshold off.
+    return None if share is None or text == "100%" else share * capacity / 100

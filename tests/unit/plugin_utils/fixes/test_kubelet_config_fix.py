@@ -54,3 +54,11 @@ def test_alone_it_judges_the_node_as_it_would_be_after_the_edit(folder_node, hos
 def test_a_kubelet_that_is_down_keeps_the_edit_and_is_not_started(folder_node):
     assert folder_node.fix("kubelet_config", settings={"maxPods": 5}, restart=True, alone=True)["changed"]
     assert folder_node.restarts == 0
+
+
+def test_a_header_on_the_changed_line_stays_out_of_the_diff(folder_node):
+    folder_node.pass_flags("--max-pods=1")
+    assert "--max-pods=2" in folder_node.fix("kubelet_config", settings={"maxPods": 2})["diff"]["prepared"]
+    folder_node.pass_flags("--manifest-url-header=X-Pass:hunter2 --max-pods=1")
+    result = folder_node.fix("kubelet_config", settings={"maxPods": 2})
+    assert (result["changed"], "hunter2" in str(result)) == (True, False)
