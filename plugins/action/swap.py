@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
 from ..module_utils.probes.swap import probe_swap
 from ..plugin_utils.action import FixAction
 from ..plugin_utils.checks.swap import reserve_mib, tolerated_by, wished_for_by
@@ -14,7 +17,7 @@ from ..plugin_utils.survey import Survey
 
 class ActionModule(FixAction):
     MODULE = "swap"
-    ARGUMENTS = {  # noqa: RUF012
+    ARGUMENTS: ClassVar[Mapping[str, Any]] = {
         "swapoff": {"type": "bool", "default": True},
         "reserve_mib": {"type": "int"},
         "timeout": {"type": "int", "default": 1800},

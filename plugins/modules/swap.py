@@ -6,6 +6,7 @@ short_description: Switch swap off, and keep it from coming back at boot
 description:
   - Marks swap in fstab and crypttab C(noauto), masks swap units and swap services, ends GPT discovery,
     and turns off the swap of the Azure agent and of Armbian. It names the boot scripts that run C(swapon).
+  - It reloads systemd if that would start a swap unit again, except on a node with an NVIDIA GPU.
   - Then it runs C(swapoff), one area at a time, if memory can take the pages back.
     No swap file or partition is deleted.
   - Fails, with nothing changed, where swap is intended, which is where the kubelet has C(failSwapOn=false)

@@ -9,10 +9,11 @@ from ..change.change import Change
 from ..errors import NodeError
 from ..formats import fstab
 from ..probes.system import container_of
-from ..swap import tools
+from ..swap import tools, units
 from ..swap.source import Source
 from ..swap.sources import FSTAB, find_sources
 from ..swap.usage import DEFAULT_RESERVE_MIB, MIB, Area, lack_of_headroom, read_usage
+from .service import reload_units
 
 
 def disable_swap(change: Change, swapoff: bool, reserve_mib: int | None, timeout: int) -> None:
@@ -29,7 +30,11 @@ def disable_swap(change: Change, swapoff: bool, reserve_mib: int | None, timeout
     _mark_noauto(change)
     for source in sources:
         _stop_return(change, source)
-    if swapoff and _switch_off(change, reserve_mib * MIB, timeout):
+    if not swapoff:
+        return
+    if (swap_is_on or change.result()["changed"]) and not lack_of_headroom(read_usage(host), reserve_mib * MIB):
+        _drop_stale_units(change, kept=[source["name"] for source in sources if source["kind"] == "manual"])
+    if _switch_off(change, reserve_mib * MIB, timeout):
         _stop_daemons(change, [source["name"] for source in sources if source["name"] in tools.DAEMONS], timeout)
 
 
@@ -53,6 +58,16 @@ def _stop_return(change: Change, source: Source) -> None:
         change.leave(f"swap returns at boot: {where} {source['text']}; change that by hand")
     elif kind == "cloud_init":
         change.note(f"{where}: cloud-init sets up swap again on a new instance; take it out of the user data")
+
+
+def _drop_stale_units(change: Change, kept: list[str]) -> None:
+    """Until it reloads, systemd still wants the swap units of this boot, and starts them again after a swapoff."""
+    if not set(units.wanted_now(change.host)) - set(kept):
+        return
+    if change.host.exists("/dev/nvidiactl"):
+        change.note("systemd was not reloaded, which can cut pods off their GPUs; swap may return until a reboot")
+    else:
+        reload_units(change)
 
 
 def _switch_off(change: Change, reserve: int, timeout: int) -> bool:

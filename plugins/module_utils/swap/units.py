@@ -34,6 +34,15 @@ def pulled_in(host: Host, target_starts: bool) -> Iterator[Source]:
             yield Source(kind="unit", name=name, where=file, text=f"is started by {', '.join(starters)}")
 
 
+def wanted_now(host: Host) -> list[str]:
+    """Return the swap units that the running systemd would start, whatever the files say by now."""
+    return [
+        shown["Id"]
+        for shown in systemd.show(host, ["*.swap"], "LoadState,WantedBy,RequiredBy")
+        if shown.get("LoadState") == "loaded" and (shown.get("WantedBy") or shown.get("RequiredBy"))
+    ]
+
+
 def _parents(host: Host) -> dict[str, dict[str, bool]]:
     """Return, for each swap unit, the units that pull it in, and whether they require it."""
     parents: dict[str, dict[str, bool]] = {}

@@ -95,7 +95,7 @@ def _fix(key: str, target: int, node: Node) -> Fix:
 
 def _holding(holder: Holder, resource: Resource) -> str:
     others = f" and {holder['processes'] - 1} more" if holder["processes"] > 1 else ""
-    return f"{holder['program']} (pid {holder['pid']}{others}): {holder['count']} {resource}"
+    return f"{holder['program']} (pid {holder['pid']}{others}): {holder['count']} of the {resource}"
 
 
 TOPIC = Topic("inotify", (_ID,), gather, check)

@@ -36,7 +36,7 @@ def check(facts: KernelModules, node: Node) -> Iterator[Finding]:
     loadable = [name for fault, names in groups.items() if fault.cure == "load" for name in names]
     for fault, names in groups.items():
         users = " and ".join(dict.fromkeys(needs[name].by for name in names))
-        summary = f"{', '.join(names)} {fault.problem}; needed by {users}"
+        summary = f"{', '.join(names)} {'are' if names[1:] else 'is'} {fault.problem}; needed by {users}"
         evidence = [line for name in names for line in (*_policy(name, modules[name]), needs[name].source) if line]
         fix = _fix(fault, names, loadable, facts)
         yield Finding(

@@ -9,6 +9,7 @@ from ..node import Node
 _IPVS = ("ip_vs", "ip_vs_rr", "ip_vs_wrr", "ip_vs_sh")
 _KUBESPRAY_IPVS = ("ip_vs_wlc", "ip_vs_lc")
 ALL_MODULES = ["overlay", "br_netfilter", "nf_conntrack", "nf_tables", "dummy", *_IPVS, *_KUBESPRAY_IPVS]
+_SNAPSHOTTERS_WITHOUT_OVERLAY = ("native", "btrfs", "zfs", "devmapper", "fuse-overlayfs")
 
 # Pods of one node share a Linux bridge, whose traffic reaches kube-proxy's rules only through br_netfilter.
 _BRIDGING_PLUGINS = ("flannel", "bridge", "canal", "weave", "weave-net", "kube-router", "kubenet")
@@ -41,7 +42,10 @@ def bridge_filtering(node: Node) -> Need | None:
 
 
 def needed_modules(node: Node) -> dict[str, Need]:
-    needs = {"overlay": Need("the container runtime", "")}
+    needs = {}
+    runtime = node.runtime["config"]
+    if runtime is None or runtime["settings"]["snapshotter"] not in _SNAPSHOTTERS_WITHOUT_OVERLAY:
+        needs["overlay"] = Need("the container runtime", "")
     if bridging := bridge_filtering(node):
         needs["br_netfilter"] = bridging
     mode = node.proxy_mode

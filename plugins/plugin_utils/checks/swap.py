@@ -72,7 +72,9 @@ def _findings(swap: Swap, node: Node) -> Iterator[Finding]:
             names = ", ".join(area["name"] for area in areas)
             what = "the host's swap shows in this container" if node.container else f"swap is on ({names})"
         else:
-            what = f"swap returns from {', '.join(source['where'] for source in returning)}"
+            what = f"swap returns from {returning[0]['where']}" + (
+                f" (and {more} more)" if (more := len(returning) - 1) else ""
+            )
         evidence = [
             *(f"/proc/swaps: {area['name']}, {area['used'] // MIB} MiB in use" for area in areas),
             *map(_evidence, returning),

@@ -35,12 +35,12 @@ def check(sysctls: Sysctls, node: Node) -> Iterator[Finding]:
         reason, source = "/proc/sys cannot be written", []
     if now or later:
         wrong = {key: sysctls[key] for key in sysctls if key in now or key in later}
-        names = ", ".join(
-            f"{key} {'is' if now else 'will'} not {'' if now else 'be '}{KUBELET_VALUES[key]}" for key in now or later
-        )
+        first, *others = now or later
+        what = f"{first} {'is not' if now else 'will not be'} {KUBELET_VALUES[first]}"
+        what += f" (and {len(others)} more)" if others else ""
         evidence = [*(shared.evidence_of(key, sysctl) for key, sysctl in wrong.items()), *source]
         fix = _fix(wrong, now, bool(protect.value), node)
-        yield Finding(_ID, "blocker", f"{names}, and {reason}", evidence, fix, moments(now, later), stops_start=True)
+        yield Finding(_ID, "blocker", f"{what}, and {reason}", evidence, fix, moments(now, later), stops_start=True)
 
 
 def _is_wrong_at_boot(key: str, sysctls: Sysctls) -> bool:

@@ -44,7 +44,7 @@ def test_instances_left_for_a_start(host, kernel, held, severity):
     hold(host, 8, "promtail", 1)
     (finding,) = judged(host, TOPIC)
     assert finding.severity == severity
-    assert f"promtail (pid 7 and 1 more): {held} instances" in finding.evidence
+    assert f"promtail (pid 7 and 1 more): {held} of the instances" in finding.evidence
 
 
 def test_watches_must_cover_the_cgroups(host, kernel):

@@ -128,6 +128,14 @@ def test_upgraded_kernel_needs_a_reboot(host):
     assert "reboot" in finding.fix.text
 
 
+def test_overlay_goes_by_snapshotter(host):
+    host.put("/proc/modules", "nf_conntrack 1\nbr_netfilter 1\n")
+    guest = node_facts(system=as_container(host))
+    assert judged(host, TOPIC, guest)[0].summary.startswith("overlay is not loaded")
+    guest["sections"]["runtime"]["config"]["settings"]["snapshotter"] = "zfs"
+    assert judged(host, TOPIC, guest) == []
+
+
 def test_distribution_loads_its_own(host):
     assert judged(host, TOPIC, node_facts("stopped", distribution="k3s"), network_plugin="flannel") == []
 

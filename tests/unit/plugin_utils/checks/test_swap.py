@@ -163,6 +163,18 @@ def test_unreadable_fstab_is_no_pass_and_hides_no_swap(host):
     assert outline(judged(host, TOPIC)) == [("blocker", "now", "manual")]
 
 
+@pytest.mark.parametrize("has_gpu", [False, True])
+def test_systemd_forgets_the_unit_before_swapoff(host, has_gpu):
+    swap_on(host)
+    in_fstab(host)
+    host.put("/run/systemd/system/.keep")
+    host.put("/dev/nvidiactl" if has_gpu else "/dev/other")
+    host.programs["systemctl"] = "Id=dev-vdb1.swap\nLoadState=loaded\nWantedBy=\nRequiredBy=swap.target\n"
+    assert bool(fix(host)["notes"]) == has_gpu
+    assert (host.ran[-2] == ["systemctl", "daemon-reload"]) != has_gpu
+    assert not fix(host)["changed"]
+
+
 def test_intended_swap(host):
     swap_on(host)
     assert judged(host, TOPIC, node_facts(failSwapOn=False)) == []
