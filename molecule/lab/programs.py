@@ -45,6 +45,11 @@ PROGRAMS: dict[str, FromConda | FromDebian] = {
         "kubernetes-1.15.4-ha4a5029_0.tar.bz2",
         "19b1c7a379269f7ac33ed6e5c2c9c91db80446a2690a80b176be5edcdd40208d",
     ),
+    "kubelet-1.23": FromConda(
+        ("kubelet",),
+        "kubernetes-node-1.23.6-h77c71de_0.tar.bz2",
+        "1ff0f058dc3cb67b0db55fdd16e6ce885d744507fbb88f73f5fb67dcff734a39",
+    ),
     "kubelet-1.24": FromConda(
         ("kubelet",),
         "kubernetes-node-1.24.3-h889fc20_0.tar.bz2",

@@ -1,5 +1,6 @@
 import pytest
 from kubelet_support import FolderNode
+from runtime_support import RuntimeNode
 from support import FolderHost
 
 
@@ -11,3 +12,8 @@ def host(tmp_path):
 @pytest.fixture
 def folder_node(host, monkeypatch):
     return FolderNode(host, monkeypatch)
+
+
+@pytest.fixture
+def runtime(host, monkeypatch):
+    return RuntimeNode(host, monkeypatch)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,12 +74,12 @@ class Planner:
     def last_good(self) -> Candidate | None:
         if not self._kept:
             return None
-        disk = self.disk.after(self._kept)
-        if all(self.disk.original(path) == content for path, content in self._kept.items()):
-            disk = self.disk
-        # A drop-in that came later is set aside only if the copy does not work beside it.
-        if problems_of(self._read(disk), disk) or disk is self.disk:
-            disk = disk.after({path: None for path in self._read(disk).loaded.paths if path not in self._kept})
+        disk = self.disk.after({path: kept for path, kept in self._kept.items() if self.disk.original(path) != kept})
+        # A drop-in that came later is set aside if it is at fault, or if nothing else has changed.
+        config = self._read(disk)
+        later = [path for path in config.loaded.paths if path not in self._kept]
+        faulty = {problem.where.partition(":")[0] for problem in problems_of(config, disk)}
+        disk = disk.after(dict.fromkeys([path for path in later if path in faulty] or ([] if disk.planned else later)))
         if not disk.planned:
             return None
         _refuse("This node's last good configuration", self._misfits(disk, self._own if self._own.is_whole else None))
@@ -96,9 +96,9 @@ class Planner:
         disk = self.disk.after({self._own.main: base64.b64decode(offer["content"])})
         candidate, own = self._read(disk), self._known_own()
         misfits = [*self._foreign_misfits(offer), *self._misfits(disk, own)]
-        if own is None:
-            misfits += fit.hidden_data(candidate, disk)
-        _refuse(f"The configuration of {name}", iter(misfits))
+        if own is None and fit.lacks_gpu_runtime(candidate, disk):
+            misfits.append("this node has NVIDIA's container runtime, and it configures none")
+        _refuse(f"The configuration of {name}", misfits)
         has_other_image = own is None or own.sandbox_image != candidate.sandbox_image
         notes = [f"The sandbox image is now {candidate.sandbox_image}, as on {name}."]
         shown = notes if has_other_image and candidate.sandbox_image else []
@@ -125,7 +125,9 @@ class Planner:
             yield f"its cgroup driver is {config.cgroup_driver}, and this kubelet's is {self._driver}"
         if own:
             yield from fit.differences(config, own)
-        elif self._node.runtime["endpoint_source"] and canonical(config.socket) != endpoint:
+        if not self._own.is_whole:
+            yield from fit.hidden_data(config, disk)
+        if self._node.runtime["endpoint_source"] and canonical(config.socket) != endpoint:
             yield f"its socket is {config.socket}, and this kubelet looks for {endpoint}"
 
     def _foreign_misfits(self, offer: Offer) -> Iterator[str]:
@@ -144,6 +146,6 @@ def _after(disk: Disk, edits: Sequence[Edit]) -> Disk:
     return disk
 
 
-def _refuse(subject: str, misfits: Iterator[str]) -> None:
+def _refuse(subject: str, misfits: Iterable[str]) -> None:
     if reasons := list(dict.fromkeys(misfits)):
         raise Refused(f"{subject} does not fit this node: {'; '.join(reasons)}")

@@ -9,7 +9,7 @@ from ...module_utils.probes.files import RawFile, content_of
 from ...module_utils.probes.runtime import Containerd, Crio, Docker, Runtimes
 from ..survey import Survey
 from ..version import Version
-from .containerd import Config, read_config
+from .containerd import DEFAULT_CNI_BIN, DEFAULT_CNI_CONF, Config, read_config
 from .containerd_rules import problems_of
 from .disk import Disk
 from .last_good import kept_files
@@ -18,7 +18,6 @@ from .toml_file import TomlError, TomlFile, lookup, parse
 
 CRIO_SOCKET = "/run/crio/crio.sock"
 DOCKER_SOCKET = "/run/docker.sock"
-_CNI_DIRECTORY, _CNI_BIN_DIRECTORY = "/etc/cni/net.d", "/opt/cni/bin"
 # The keys of daemon.json whose flags have other names.
 _DOCKER_FLAGS = {"H": "hosts", "host": "hosts", "exec-opt": "exec-opts", "s": "storage-driver"}
 
@@ -81,12 +80,13 @@ def _crio(crio: Crio) -> Configured:
     settings = Settings(
         socket=str(flags.get("listen") or last("api", "listen")[0] or CRIO_SOCKET),
         root=str(flags.get("root") or last("root")[0] or graph_root or "/var/lib/containers/storage"),
-        cni_directory=str(flags.get("cni-config-dir") or last("network", "network_dir")[0] or _CNI_DIRECTORY),
+        cni_directory=str(flags.get("cni-config-dir") or last("network", "network_dir")[0] or DEFAULT_CNI_CONF),
         cni_bin_directories=list(map(str, plugin_directories))
         if isinstance(plugin_directories, list)
-        else [_CNI_BIN_DIRECTORY],
+        else [DEFAULT_CNI_BIN],
         cgroup_driver=None if problems else str(flags.get("cgroup-manager") or driver or "systemd"),
         cgroup_driver_source="crio --cgroup-manager" if "cgroup-manager" in flags else origin,
+        snapshotter=None,
     )
     return _describe(crio["files"][0]["path"], crio["files"], settings, problems)
 
@@ -116,10 +116,11 @@ def _docker(docker: Docker) -> Configured:
     settings = Settings(
         socket=DOCKER_SOCKET,
         root=str(dict(flags).get("data-root") or daemon.get("data-root") or "/var/lib/docker"),
-        cni_directory=_CNI_DIRECTORY,
-        cni_bin_directories=[_CNI_BIN_DIRECTORY],
+        cni_directory=DEFAULT_CNI_CONF,
+        cni_bin_directories=[DEFAULT_CNI_BIN],
         cgroup_driver=driver,
         cgroup_driver_source=source,
+        snapshotter=None,
     )
     return _describe(path, [docker["config"]], settings, problems)
 

@@ -19,6 +19,8 @@ CRI_IMAGES = "io.containerd.cri.v1.images"
 RUNC = "io.containerd.runc.v2"
 DEFAULT_SOCKET = "/run/containerd/containerd.sock"
 DEFAULT_ROOT = "/var/lib/containerd"
+DEFAULT_CNI_BIN = "/opt/cni/bin"
+DEFAULT_CNI_CONF = "/etc/cni/net.d"
 
 
 @dataclass(frozen=True)
@@ -45,15 +47,17 @@ class Config:
         return not self.loaded.problems
 
     def file_version(self, file: TomlFile | None) -> int:
-        """1.x merges first, and reads all tables by the last version stated. 2.x migrates file by file."""
-        files = self.loaded.files if self.version < (2, 0) else [file] if file else []
-        stated = [each.data["version"] for each in files if isinstance(each.data.get("version"), int)]
-        return max(int(stated[-1]), 1) if stated else 1
+        """1.x reads all files by the last version that any states. 2.x checks each by its own."""
+        return _last_version(self.loaded.files if self.version < (2, 0) else [file] if file else [], default=1)
 
-    def table(self, file: TomlFile | None, plugin: str) -> Key:
-        """Say where this file would hold the settings of one half of the CRI plugin."""
-        version = self.file_version(file)
-        return "plugins", "cri" if version == 1 else plugin if version >= 3 and self.version >= (2, 0) else CRI
+    def tables(self, file: TomlFile | None, plugin: str) -> list[Key]:
+        """Say where a file can hold the settings of one half of the CRI plugin. The first is the usual place."""
+        old: list[Key] = [("plugins", "cri")] if self.file_version(file) == 1 else []
+        if self.version < (2, 0):
+            return old or [("plugins", CRI)]
+        # Before 2.3, old tables are migrated after the merge, and a lone version 1 already passes for version 3.
+        version = self.file_version(file) if self.version >= (2, 3) else _last_version(self.loaded.files, default=3)
+        return [*old, ("plugins", CRI), ("plugins", plugin)] if version < 3 else [("plugins", plugin)]
 
     def top(self, *key: str) -> Any:
         values = [lookup(file.data, key) for file in self.loaded.files]
@@ -61,10 +65,10 @@ class Config:
 
     def find(self, plugin: str, *key: str) -> list[Found]:
         """Return each definition of a CRI setting that counts. The last wins."""
-        files = [file for file in self.loaded.files if lookup(file.data, self.table(file, plugin)) is not None]
+        tables = [(file, table) for file in self.loaded.files for table in self.tables(file, plugin)]
+        tables = [(file, table) for file, table in tables if lookup(file.data, table) is not None]
         # On 1.x an import replaces a plugin's whole table.
-        files = files if self.version >= (2, 0) else files[-1:]
-        places = [(file, (*self.table(file, plugin), *key)) for file in files]
+        places = [(file, (*table, *key)) for file, table in (tables if self.version >= (2, 0) else tables[-1:])]
         return [Found(value, file, path) for file, path in places if (value := lookup(file.data, path)) is not None]
 
     def text(self, plugin: str, *key: str) -> str | None:
@@ -139,26 +143,32 @@ class Config:
     def cni_bin_directories(self) -> list[str]:
         lists = [found.value for found in self.find(CRI_RUNTIME, "cni", "bin_dirs")] if self.version >= (2, 1) else []
         named = [str(path) for path in lists[-1]] if lists and isinstance(lists[-1], list) else []
-        return named or [self.text(CRI_RUNTIME, "cni", "bin_dir") or "/opt/cni/bin"]
+        single = [self.text(CRI_RUNTIME, "cni", "bin_dir") or DEFAULT_CNI_BIN]
+        return single if named in ([], [DEFAULT_CNI_BIN]) else named
 
     def settings(self) -> Settings:
         found = self.systemd_cgroup
         return Settings(
             socket=self.socket,
             root=self.root,
-            cni_directory=self.text(CRI_RUNTIME, "cni", "conf_dir") or "/etc/cni/net.d",
+            cni_directory=self.text(CRI_RUNTIME, "cni", "conf_dir") or DEFAULT_CNI_CONF,
             cni_bin_directories=self.cni_bin_directories,
             cgroup_driver=self.cgroup_driver,
             cgroup_driver_source=found.where if found else f"{self.main}: no SystemdCgroup is in effect",
+            snapshotter=self.snapshotter,
         )
 
     def driver_edits(self, driver: str) -> list[Edit]:
         """Set the driver in the file, and under the table, where this release looks for it."""
         if found := self.systemd_cgroup:
             return [Edit(found.file.path, found.key, "set", driver == "systemd")]
-        tables = self.find(CRI_RUNTIME, *self.runtime_key) or self.find(CRI_RUNTIME)
-        file = tables[-1].file if tables else next(iter(self.loaded.files), None)
-        path, runtime = file.path if file else self.main, (*self.table(file, CRI_RUNTIME), *self.runtime_key)
+        if defined := self.find(CRI_RUNTIME, *self.runtime_key):
+            path, runtime = defined[-1].file.path, defined[-1].key
+        elif tables := self.find(CRI_RUNTIME):
+            path, runtime = tables[-1].file.path, (*tables[-1].key, *self.runtime_key)
+        else:
+            main = next(iter(self.loaded.files), None)
+            path, runtime = self.main, (*self.tables(main, CRI_RUNTIME)[0], *self.runtime_key)
         edits = [Edit(path, (*runtime, "options", "SystemdCgroup"), "set", driver == "systemd")]
         if not self.text(CRI_RUNTIME, *self.runtime_key, "runtime_type"):
             edits.insert(0, Edit(path, (*runtime, "runtime_type"), "set", RUNC))
@@ -168,3 +178,8 @@ class Config:
 def read_config(disk: Disk, containerd: Containerd, version: Version) -> Config:
     main = containerd["config"]["path"]
     return Config(version, main, containerd["flags"], load(disk, main, containerd["config_is_explicit"], version))
+
+
+def _last_version(files: list[TomlFile], default: int) -> int:
+    stated = [file.data["version"] for file in files if isinstance(file.data.get("version"), int)]
+    return next((int(version) for version in reversed(stated) if version >= 2), default)

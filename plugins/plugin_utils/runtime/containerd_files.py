@@ -12,7 +12,6 @@ from .problem import Edit, Problem
 from .toml_file import TomlError, TomlFile, parse
 
 _MOST_FILES = 200
-_RELATIVE_GLOBS_FROM_FILE = (1, 7, 21)
 
 
 @dataclass
@@ -63,7 +62,8 @@ def _imports(disk: Disk, file: TomlFile, version: Version, loaded: Loaded) -> li
         if not isinstance(entry, str):
             continue
         # Older releases take a relative pattern from the working directory, which is / under systemd.
-        base = "/" if "*" in entry and version < _RELATIVE_GLOBS_FROM_FILE else os.path.dirname(file.path)
+        is_older = version < (1, 6, 29) or (1, 7) <= version < (1, 7, 16)
+        base = "/" if "*" in entry and is_older else os.path.dirname(file.path)
         path = os.path.normpath(os.path.join(base, entry))
         try:
             found += [(match, file, entry) for match in (disk.read_glob(path) if "*" in entry else [path])]

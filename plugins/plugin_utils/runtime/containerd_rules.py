@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ..errors import Undecidable
 from ..version import Version
-from .containerd import CRI, CRI_IMAGES, CRI_RUNTIME, RUNC, Config, Found
+from .containerd import CRI, CRI_IMAGES, CRI_RUNTIME, DEFAULT_CNI_BIN, RUNC, Config, Found
 from .disk import Disk
 from .problem import Edit, Problem
 from .toml_file import Key, TomlFile, lookup
@@ -88,7 +88,7 @@ def _wrong_names(config: Config, file: TomlFile) -> Iterator[Problem]:
 
 
 def _is_full_name(name: str, version: Version) -> bool:
-    return "." in name if version >= (2, 0) else name.count(".") >= 3
+    return "." in name if version >= (2, 0) else name.startswith("io.containerd.") and name.count(".") >= 3
 
 
 def _wrong_runtime(config: Config) -> Iterator[Problem]:
@@ -134,7 +134,7 @@ def _wrong_cni(config: Config) -> Iterator[Problem]:
     single, several = config.find(CRI_RUNTIME, "cni", "bin_dir"), config.find(CRI_RUNTIME, "cni", "bin_dirs")
     if config.version < (2, 1) or not (single and single[-1].value and several):
         return
-    if several[-1].value not in ([], ["/opt/cni/bin"]):
+    if several[-1].value not in ([], [DEFAULT_CNI_BIN]):
         edits = [_deletion(found) for found in single] if single[-1].value in config.cni_bin_directories else []
         yield Problem("cri_fails", single[-1].where, "cni.bin_dir and cni.bin_dirs are both set", edits)
 

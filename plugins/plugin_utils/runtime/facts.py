@@ -10,7 +10,7 @@ from ...module_utils.probes.runtime import Runtimes, Service, probe_endpoint, pr
 from ..errors import Undecidable
 from ..survey import Survey
 from .configured import Configured, configured
-from .containerd import DEFAULT_ROOT
+from .containerd import DEFAULT_CNI_BIN, DEFAULT_CNI_CONF, DEFAULT_ROOT
 from .endpoint import USUAL_SOCKETS, Endpoint, canonical, endpoint_of
 
 if TYPE_CHECKING:
@@ -63,10 +63,12 @@ def gather_runtime(survey: Survey, node: Node) -> RuntimeFacts:
         unasked=None,
         config=config,
         root=config["settings"]["root"] if config else DEFAULT_ROOT,
-        cni_directory=config["settings"]["cni_directory"] if config else "/etc/cni/net.d",
-        cni_bin_directories=config["settings"]["cni_bin_directories"] if config else ["/opt/cni/bin"],
+        cni_directory=config["settings"]["cni_directory"] if config else DEFAULT_CNI_CONF,
+        cni_bin_directories=config["settings"]["cni_bin_directories"] if config else [DEFAULT_CNI_BIN],
         cgroup_driver=config["settings"]["cgroup_driver"] if config else None,
     )
+    if endpoint.is_distribution and node.distribution:
+        facts["root"] = node.distribution.runtime_root
     if endpoint.is_dockershim:
         facts["cni_directory"] = node.flag("cni-conf-dir") or facts["cni_directory"]
         facts["cni_bin_directories"] = (node.flag("cni-bin-dir") or facts["cni_bin_directories"][0]).split(",")

@@ -72,7 +72,7 @@ def hidden_data(candidate: Config, disk: Disk) -> Iterator[str]:
     """With the node's own file lost, its mounts and its disk tell where it keeps images and containers."""
     root = glob.escape(candidate.root)
     database, snapshots = f"{root}/io.containerd.metadata.v1.bolt/meta.db", f"{root}/{_SNAPSHOTTER}*/metadata.db"
-    found = disk.names(database, snapshots, *_GPU_RUNTIMES)
+    found = disk.names(database, snapshots)
     used = sorted({path.rpartition(_SNAPSHOTTER)[2].partition("/")[0] for path in found[snapshots]})
     mounted = disk.survey.ask(probe_pod_storage)
     for name, value in mounted.items():
@@ -82,9 +82,12 @@ def hidden_data(candidate: Config, disk: Disk) -> Iterator[str]:
         yield f"its root is {candidate.root}, where containerd has never run on this node"
     elif not mounted and used and candidate.snapshotter not in used:
         yield f"its snapshotter is {candidate.snapshotter}, and this node's images are in {', '.join(used)}"
-    binaries = [str(found.value) for found in candidate.find(CRI_RUNTIME, "containerd", "runtimes")]
-    if any(found[path] for path in _GPU_RUNTIMES) and not any("nvidia" in text for text in binaries):
-        yield "this node has NVIDIA's container runtime, and it configures none"
+
+
+def lacks_gpu_runtime(candidate: Config, disk: Disk) -> bool:
+    is_installed = len(disk.absent(*_GPU_RUNTIMES)) < len(_GPU_RUNTIMES)
+    runtimes = candidate.find(CRI_RUNTIME, "containerd", "runtimes")
+    return is_installed and not any("nvidia" in str(found.value) for found in runtimes)
 
 
 def _identity(config: Config) -> dict[str, str]:

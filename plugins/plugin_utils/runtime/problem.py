@@ -46,3 +46,5 @@ class Settings(TypedDict):
     cni_bin_directories: list[str]
     cgroup_driver: str | None
     cgroup_driver_source: str
+    snapshotter: str | None
+    """containerd's alone."""
