@@ -7,6 +7,7 @@ import sys
 from . import programs, vm
 from .access import GUEST_ADDRESSES, VM_HOST
 from .errors import LabError
+from .guests import start_guest
 from .lock import vm_lock
 from .machine import Machine
 from .paths import INVENTORY, SSH_CONFIG
@@ -18,7 +19,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("up", help="build what is missing and start the VM")
     commands.add_parser("down", help="stop the VM")
-    commands.add_parser("reset", help="return the VM to its healthy snapshot")
+    commands.add_parser("reset", help="return the VM to its healthy snapshot; with --host, also start that guest")
     commands.add_parser("reboot", help="reboot and wait")
     commands.add_parser("inventory", help="print the path of the VM's Ansible inventory")
     commands.add_parser("kubelet", help="restart the kubelet; print up, exited or stuck, and its log")
@@ -39,6 +40,8 @@ def execute(arguments: argparse.Namespace) -> int:
             vm.stop()
         case "reset":
             vm.reset()
+            if machine.name != VM_HOST:
+                start_guest(machine.name)
         case "reboot":
             machine.reboot()
         case "kubelet":

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from lab import vm
+from lab.access import VM_HOST
 from lab.machine import Machine
+from lab.paths import INVENTORY
 
 from .runs import Run, run_ansible
 
@@ -17,8 +19,9 @@ CHECK_MODE = ("--check", "--diff")
 
 
 class Node(Machine):
-    def __init__(self, scratch: Path) -> None:
-        super().__init__()
+    def __init__(self, scratch: Path, name: str = VM_HOST, inventory: Path = INVENTORY) -> None:
+        super().__init__(name)
+        self.inventory = inventory
         self.scratch = scratch
 
     def install(self, *programs: str) -> None:
@@ -53,7 +56,7 @@ class Node(Machine):
         """Run a playbook, by its full name or path, with further options of ansible-playbook."""
         report_dir = Path(tempfile.mkdtemp(dir=self.scratch))
         extra_vars = json.dumps({"kubeready_report_dir": str(report_dir), **variables})
-        run = run_ansible("ansible-playbook", playbook, "--extra-vars", extra_vars, *options)
+        run = run_ansible("ansible-playbook", playbook, "--extra-vars", extra_vars, *options, inventory=self.inventory)
         report = report_dir / "report.json"
         return replace(run, entry=json.loads(report.read_text())["hosts"].get(self.name)) if report.exists() else run
 
@@ -74,7 +77,15 @@ class Node(Machine):
     def module(self, module: str, /, check: bool = False, **arguments: Any) -> dict[str, Any]:
         """Run one module of the collection, by its short name. Returns its result, with `failed` always set."""
         options = ["--args", json.dumps(arguments)] if arguments else []
-        run = run_ansible("ansible", self.name, "-m", f"kubeready.node.{module}", *options, *(CHECK_MODE * check))
+        run = run_ansible(
+            "ansible",
+            self.name,
+            "-m",
+            f"kubeready.node.{module}",
+            *options,
+            *(CHECK_MODE * check),
+            inventory=self.inventory,
+        )
         start = re.search(rf"^{self.name} \| \S+ => ", run.output, re.MULTILINE)
         assert start, f"{module} returned no result:\n{run.output}"
         result, _ = json.JSONDecoder().raw_decode(run.output, start.end())

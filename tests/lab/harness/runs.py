@@ -51,10 +51,10 @@ class Run:
         return f"Run(exit_code={self.exit_code}, cause={self.entry and self.entry['cause']})"
 
 
-def run_ansible(program: str, *arguments: str | Path) -> Run:
+def run_ansible(program: str, *arguments: str | Path, inventory: Path = INVENTORY) -> Run:
     """The output is also printed, so that pytest shows it when a test fails."""
     done = subprocess.run(
-        [Path(sys.executable).with_name(program), "--inventory", INVENTORY, *arguments],
+        [Path(sys.executable).with_name(program), "--inventory", inventory, *arguments],
         cwd=PROJECT,
         env={**os.environ, "ANSIBLE_CONFIG": str(PROJECT / "ansible.cfg"), "ANSIBLE_NOCOLOR": "1"},
         stdin=subprocess.DEVNULL,
