@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ..errors import Undecidable
-from ..findings import Finding, Fix, unknown
+from ..findings import Finding, Fix, moments, unknown
 from ..node import Node
 from ..runtime.configured import Configured
 from ..runtime.facts import RuntimeFacts, configured_by, is_serving, runs_with_its_files
@@ -20,6 +20,7 @@ _EFFECTS = {
     "exits": "rejects its configuration",
     "cri_fails": "cannot load its CRI plugin",
     "no_pods": "cannot create pods",
+    "emptied": "falls back on its defaults",
     "cri_disabled": "has its CRI plugin disabled",
 }
 _BLAMES_CONFIG = re.compile(
@@ -69,6 +70,9 @@ def _finding(node: Node, problem: ProblemFacts, fix: Fix, log: list[str]) -> Fin
     finding_id = DISABLED if problem["effect"] == "cri_disabled" else INVALID
     summary = f"{configured_by(runtime)} {_EFFECTS[problem['effect']]}: {problem['text']}"
     evidence = [problem["where"], *log]
+    if problem["effect"] == "emptied":
+        when = moments(now=runs_with_its_files(runtime), next_boot=True)
+        return Finding(finding_id, "warning", summary, evidence, fix, when)
     if not is_serving(runtime) or (problem["effect"] == "no_pods" and runs_with_its_files(runtime)):
         return Finding(finding_id, "blocker", summary, evidence, fix, ("now", "next_boot"))
     evidence.append("the running daemon still has the configuration that it started with")

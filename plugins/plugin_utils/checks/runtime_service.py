@@ -158,7 +158,7 @@ def _revival(node: Node, name: str) -> Fix:
         return restart_fix(node, name)
     if not broken.fix.remedies:
         return Fix(f"Repair its configuration first; then start {unit['name']}.")
-    start = restart_fix(node, name, "started").remedies if not unit["enabled"] else ()
+    start = restart_fix(node, name, start_only=True).remedies if not unit["enabled"] else ()
     text = "The repair of its configuration starts it."
     return automatic(text, *broken.fix.remedies, *start, needs=broken.fix.needs)
 

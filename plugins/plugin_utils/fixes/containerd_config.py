@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from ...module_utils.change.undo_log import digest
 from ...module_utils.fixes.service_edit import Attempt, FileEdit
-from ...module_utils.probes.runtime import probe_runtimes
+from ...module_utils.probes.runtime import probe_pod_storage, probe_runtimes
 from ...module_utils.scrub import scrub
+from ..checks import cgroup_driver as driver_check
 from ..checks.runtime_config import file_findings
 from ..errors import Refused, Undecidable
 from ..gather import gather_shared
@@ -18,7 +20,9 @@ from ..runtime.driver import takes_driver_from_cri
 from ..runtime.facts import is_serving
 from ..runtime.remedies import why_consent
 from ..session import ModuleResult, Session
-from ..survey import Survey
+from ..survey import Pending, Survey
+
+Source = Callable[[], Candidate | None]
 
 
 def repair_containerd(session: Session, restart: bool = False, cgroup_driver: str | None = None) -> ModuleResult:
@@ -44,6 +48,7 @@ def repair_containerd(session: Session, restart: bool = False, cgroup_driver: st
 
 
 def _plan(survey: Survey, session: Session, driver: str | None) -> tuple[Node, list[Attempt], list[str]]:
+    survey.maybe(probe_pod_storage)
     node = Node(gather_shared(survey), session.options.intent)
     runtime, containerd = node.runtime, survey.ask(probe_runtimes)["containerd"]
     if runtime["name"] != "containerd" or containerd is None:
@@ -56,28 +61,48 @@ def _plan(survey: Survey, session: Session, driver: str | None) -> tuple[Node, l
     if is_serving(runtime) and not findings and is_aligned:
         return node, [], []
 
-    wanted = driver or _kubelets_driver(node)
+    planner = Planner(survey, node, containerd, driver or _kubelets_driver(node))
     # Enabling CRI with the wrong driver would trade one fault for another, and take a second restart.
-    may_align = not is_serving(runtime) and "cgroup.driver_mismatch" in session.options.selected
-    planner = Planner(survey, node, containerd, wanted)
-    sources: list[Callable[[], Candidate | None]] = [
-        lambda: planner.smallest_edit(driver or (wanted if may_align else None), must_change=bool(findings))
-    ]
+    if driver is None and not is_serving(runtime) and driver_check.ID in session.options.selected:
+        driver = _driver_to_align(survey, node)
+    sources: list[Source] = [partial(planner.smallest_edit, driver, must_change=bool(findings))]
     if findings:
-        sources += [planner.last_good, lambda: planner.donors(session.donor)]
+        sources += [planner.last_good, partial(planner.donors, session.donor)]
+    return node, *_attempts(sources, planner)
+
+
+def _attempts(sources: list[Source], planner: Planner) -> tuple[list[Attempt], list[str]]:
+    """Also return what the operator should know of the first: why those before it were refused."""
     attempts: list[Attempt] = []
     notes: list[str] = []
+    pending = None
     for source in sources:
         try:
             if candidate := source():
+                notes += [] if attempts else candidate.notes
                 attempts.append(_attempt(candidate, planner))
-                notes += candidate.notes if len(attempts) == 1 else []
         except Refused as error:
             notes += [] if attempts else [f"{error}."]
+        except Pending as error:
+            # The other sources' questions go into the same round.
+            pending = error
+    if pending:
+        raise pending
     if not attempts:
-        # Raised only once every question is answered: the survey runs this again until then.
+        # Not Refused, which would end the survey while answers are outstanding.
         raise Undecidable(" ".join([*notes, "Nothing was changed."]))
-    return node, attempts, notes
+    return attempts, notes
+
+
+def _driver_to_align(survey: Survey, node: Node) -> str | None:
+    """Return containerd's new driver, if it has the wrong one and is the side to change."""
+    if not driver_check.TOPIC.applies(node):
+        return None
+    try:
+        mismatches = list(driver_check.check(driver_check.gather(survey, node), node))
+    except Undecidable:
+        return None
+    return next((remedy.args.get("cgroup_driver") for each in mismatches for remedy in each.fix.remedies), None)
 
 
 def _kubelets_driver(node: Node) -> str | None:

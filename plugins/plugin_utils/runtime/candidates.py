@@ -49,6 +49,8 @@ class Planner:
         lost = self._own.loaded.missing_imports
         if restorable := [path for path in lost if path in self._kept]:
             raise Refused(f"The import of {restorable[0]} is not dropped, since a copy of that file was kept")
+        if any(problem.effect == "emptied" for problem in self._own.loaded.problems):
+            raise Refused(f"No small edit brings back what {self._own.main} held")
         disk, reasons = self.disk, []
         for _ in range(_MOST_EDITS):
             config = self._read(disk)
@@ -127,7 +129,7 @@ class Planner:
             yield from fit.differences(config, own)
         if not self._own.is_whole:
             yield from fit.hidden_data(config, disk)
-        if self._node.runtime["endpoint_source"] and canonical(config.socket) != endpoint:
+        if own is None and self._node.runtime["endpoint_source"] and canonical(config.socket) != endpoint:
             yield f"its socket is {config.socket}, and this kubelet looks for {endpoint}"
 
     def _foreign_misfits(self, offer: Offer) -> Iterator[str]:

@@ -38,7 +38,13 @@ class Configured(TypedDict):
 def read_containerd(survey: Survey, containerd: Containerd) -> tuple[Config, Disk]:
     """Behind a wrapper the release is not known. The files are then read as the most lenient one reads them."""
     disk = Disk(survey, {containerd["config"]["path"]: containerd["config"]})
-    return read_config(disk, containerd, Version.parse(containerd["version"]) or Version(1, 6)), disk
+    config = read_config(disk, containerd, Version.parse(containerd["version"]) or Version(1, 6))
+    # Valid, and what a full disk leaves behind: containerd starts, perhaps with another root.
+    is_empty = not (content_of(containerd["config"]) or b"").strip()
+    if config.is_whole and is_empty and kept_files(containerd).get(config.main, b"").strip():
+        text = "the file is empty or gone, and the last good one was not; if that is meant, put a comment in it"
+        config.loaded.problems.append(Problem("emptied", config.main, text))
+    return config, disk
 
 
 def configured(survey: Survey, runtimes: Runtimes, name: str | None) -> Configured | None:

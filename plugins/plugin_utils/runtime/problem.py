@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypedDict
 
 from .toml_file import Key
 
-Effect = Literal["exits", "cri_fails", "no_pods", "cri_disabled", "unreadable"]
+Effect = Literal["exits", "cri_fails", "no_pods", "cri_disabled", "emptied", "unreadable"]
 
 
 class Edit(NamedTuple):

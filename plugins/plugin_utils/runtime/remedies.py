@@ -19,8 +19,9 @@ def consent(runtime: RuntimeFacts, name: str) -> tuple[Consent, ...]:
     return ("restart",) if why_consent(runtime, name) else ()
 
 
-def restart_fix(node: Node, name: str, state: str = "restarted") -> Fix:
+def restart_fix(node: Node, name: str, start_only: bool = False) -> Fix:
     runtime, unit = node.runtime, node.runtime["services"][name]["unit"]
+    state = "restarted" if unit["pid"] and not start_only else "started"
     args = {"name": unit["name"], "state": state, "socket": None if name == "docker" else runtime["socket"]}
     verb = "Unmask and start" if unit["masked"] else "Restart" if unit["pid"] else "Start"
     text = f"{verb} {unit['name']}{'' if unit['enabled'] else ', and enable it'}."

@@ -222,3 +222,21 @@ def test_donor_must_run_with_its_file_and_be_reachable(runtime):
     assert "changed after its containerd started" in runtime.session().ask(read_offer)
     runtime.start_with(CUT)
     assert "from peer: it is unreachable" in runtime.repair(runtime.session(donor={"unreachable": True}))["msg"]
+
+
+def test_repair_leaves_the_driver_where_the_kubelet_is_the_side_to_change(runtime):
+    runtime.set_kubelet("crash_looping", cgroupDriver="cgroupfs")
+    runtime.start_with(CRI_OFF + GOOD)
+    runtime.repair()
+    assert runtime.host.read(CONFIG) == "disabled_plugins = []\n" + GOOD
+
+
+def test_emptied_file_does_not_displace_the_copy_and_is_restored_from_it(runtime):
+    runtime.start_with(WITH_PASSWORD)
+    keep(runtime)
+    runtime.start_with("")
+    keep(runtime)
+    emptied, mismatch = runtime.findings()
+    assert (emptied.id, emptied.severity) == ("runtime.config_invalid", "warning")
+    runtime.fix(mismatch)
+    assert (runtime.host.read(CONFIG), runtime.findings()) == (WITH_PASSWORD, [])
