@@ -11,12 +11,13 @@ from harness import Node
 
 @pytest.fixture
 def inventory() -> Path:
-    return Path(os.environ["MOLECULE_SCENARIO_DIRECTORY"]) / "inventory.yml"
+    return Path(os.environ["MOLECULE_SCENARIO_DIRECTORY"]) / "inventory/hosts.yml"
 
 
 @pytest.fixture
 def expected(inventory: Path) -> Any:
-    return yaml.safe_load(inventory.with_name("expected.yml").read_text())
+    (variables,) = yaml.safe_load(inventory.read_text())["all"]["hosts"].values()
+    return variables["expected"]
 
 
 @pytest.fixture

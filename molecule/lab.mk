@@ -3,11 +3,13 @@ SCENARIOS ?= vm lxc docker
 
 .PHONY: scenarios lab-full lab-types
 
+# MOLECULE_GLOB only silences the advice to move the scenarios under extensions/.
 scenarios: dev
-	set -e; for scenario in $(SCENARIOS); do molecule/labctl hold molecule test --scenario-name $$scenario; done
+	MOLECULE_GLOB='molecule/*/molecule.yml' molecule/labctl hold \
+		molecule test --no-command-borders $(addprefix --scenario-name ,$(SCENARIOS))
 
 lab-full: dev
-	pytest tests/lab
+	$(BIN)/pytest tests/lab
 
 lab-types: dev
-	MYPYPATH=molecule:tests/lab mypy --config-file= --strict --explicit-package-bases -p lab -p harness
+	MYPYPATH=molecule:tests/lab $(BIN)/mypy --config-file= --strict --explicit-package-bases -p lab -p harness

@@ -11,7 +11,7 @@ ansible:
   executor:
     args:
       ansible_playbook:
-        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory.yml
+        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory/hosts.yml
   playbooks:
     create: ../pattern/create.yml
     side_effect: ../pattern/break.yml
