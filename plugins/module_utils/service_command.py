@@ -70,9 +70,19 @@ def loaded(host: Host, unit: systemd.Unit) -> Command:
 
 def at_boot(host: Host, name: str) -> Command:
     """Return the command as the files on disk have it."""
+    return _resolve(host, _from_files({path: host.read(path) or "" for path in _files_at_boot(host, name)}))
+
+
+def may_change_at_boot(host: Host, unit: systemd.Unit) -> bool:
+    """NeedDaemonReload can miss a drop-in in a new folder, and says nothing of one under /run."""
+    name = unit["name"]
+    own = [path for path in unit["files"] if f"/{name}" in path]
+    return unit["needs_reload"] or set(map(host.realpath, own)) != set(map(host.realpath, _files_at_boot(host, name)))
+
+
+def _files_at_boot(host: Host, name: str) -> list[str]:
     fragments = [path for path in (f"{directory}/{name}" for directory in _UNIT_DIRECTORIES) if host.exists(path)]
-    paths = fragments[:1] + host.drop_ins(f"{directory}/{name}.d" for directory in _UNIT_DIRECTORIES)
-    return _resolve(host, _from_files({path: host.read(path) or "" for path in paths}))
+    return fragments[:1] + host.drop_ins(f"{directory}/{name}.d" for directory in _UNIT_DIRECTORIES)
 
 
 def of_process(host: Host, pid: int) -> Command:

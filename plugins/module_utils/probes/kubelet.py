@@ -57,7 +57,7 @@ def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
         unit = systemd.unit(host, unit["name"])
         state = _state(host, unit, deadline - time.monotonic(), distribution)
     launch = None if distribution else _launch(host, unit)
-    has_changed = launch and unit["needs_reload"]
+    has_changed = launch and service_command.may_change_at_boot(host, unit)
     launch_at_boot = _described(host, service_command.at_boot(host, unit["name"])) if has_changed else None
     return Kubelet(
         state=state,
@@ -67,7 +67,7 @@ def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
         log=[] if state == "running" else systemd.attempt_log(host, unit["invocation"]),
         restart_pending=is_restart_pending(host, unit),
         launch=launch,
-        launch_at_boot=launch_at_boot,
+        launch_at_boot=None if launch_at_boot == launch else launch_at_boot,
         kubeconfigs=_kubeconfigs(host, launch, launch_at_boot),
     )
 

@@ -155,6 +155,17 @@ def test_a_unit_that_changed_on_disk_is_judged_for_the_next_boot(folder_node, ho
     assert (finding.id, finding.severity, finding.when) == ("kubelet.config_missing", "warning", ("next_boot",))
 
 
+def test_a_drop_in_that_systemd_has_not_noticed_is_judged_too(folder_node, host):
+    folder_node.run()
+    drop_in = "/etc/systemd/system/kubelet.service.d/20.conf"
+    host.put(drop_in, "[Service]\nCPUAccounting=yes\n")
+    assert folder_node.session().facts()["sections"]["kubelet"]["config_at_boot"] is None
+    host.put(drop_in, "[Service]\nEnvironmentFile=/etc/absent\n")
+    assert [(finding.id, finding.when) for finding in folder_node.findings()] == [
+        ("kubelet.config_missing", ("next_boot",))
+    ]
+
+
 ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12))
 
 
