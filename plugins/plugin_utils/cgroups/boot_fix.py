@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...module_utils.formats.kernel_args import parts
+from ...module_utils.formats.kernel_args import changed, parts
 from ...module_utils.probes.cgroups import Boot, Cgroups
 from ..findings import Fix, Remedy, automatic
 from ..kubelet import versions
@@ -40,6 +40,8 @@ def fix_for(plan: Plan, boot: Boot | None, node: Node, now: bool, at_boot: bool,
         return Fix(f"Boot the host {text}", "host")
     if boot is None or boot["loader"] is None:
         return Fix(f"Boot {text} Set that by hand: {boot['where'] if boot else 'the boot loader could not be read'}.")
+    if changed(boot["arguments"], plan.present, plan.absent) == boot["arguments"]:
+        return Fix(f"It is set to boot {text} That has no effect: look at the initramfs and the init system.")
     write = Remedy("boot_args", {"present": list(plan.present), "absent": list(plan.absent)})
     return automatic(f"Boot {text}", write, *([Remedy("reboot")] if now else []), needs=("boot_args",))
 

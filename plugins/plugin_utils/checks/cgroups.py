@@ -96,21 +96,22 @@ def _controllers(facts: CgroupFacts, node: Node) -> Iterator[Finding]:
         yield Finding(CONTROLLER, "blocker", "no cgroup filesystem is mounted", [], fix, stops_start=True)
         return
     needed_now, needed_next = _NEEDED[cgroups["mode"] == "v2"], _NEEDED[will_be_v2(cgroups, boot)]
+    # One argument can switch several off, so all findings share one edit.
+    lacking = [name for names in needed_next.values() for name in names if not will_have(name, cgroups, boot)]
+    curable = [name for name in lacking if not boot_fix.to_enable([name], cgroups, boot, node).obstacle]
     for harm in _HARM:
         now = [name for name in needed_now.get(harm, ()) if name not in cgroups["controllers"]]
         later = [name for name in needed_next.get(harm, ()) if not will_have(name, cgroups, boot)]
         if not now and not later:
             continue
-        # Whatever the next boot lacks keeps a reboot from being the cure, and one edit turns it all on.
-        lacking = [name for names in needed_next.values() for name in names if not will_have(name, cgroups, boot)]
-        plan = boot_fix.to_enable(lacking, cgroups, boot, node)
-        fix = boot_fix.fix_for(plan, boot, node, bool(now), bool(lacking))
+        plan = boot_fix.to_enable(curable if set(later) <= set(curable) else later, cgroups, boot, node)
+        fix = boot_fix.fix_for(plan, boot, node, bool(now), bool(later))
         names = now or later
         state = f"{'the node lacks' if now else 'the next boot lacks'} the cgroup controller{'s' * (len(names) > 1)}"
         summary = f"{state} {', '.join(names)}{_HARM[harm]}"
         severity: Severity = "warning" if harm == "kubeadm" else "blocker"
         finding = Finding(CONTROLLER, severity, summary, [], fix, stops_start=harm == "exit", subject=harm)
-        yield _in_time(finding, facts, bool(now), bool(lacking))
+        yield _in_time(finding, facts, bool(now), bool(later))
 
 
 def _in_time(finding: Finding, facts: CgroupFacts, now: bool, at_boot: bool) -> Finding:

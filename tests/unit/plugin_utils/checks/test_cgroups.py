@@ -190,3 +190,14 @@ def test_no_cgroups_at_all(machine):
     assert [(finding.id, finding.severity) for finding in found(machine("none"))] == [
         ("cgroup.controller_missing", "blocker")
     ]
+
+
+def test_a_controller_that_the_kernel_lacks_does_not_hold_up_the_others(machine):
+    findings = found(machine(running="cgroup_disable=cpu,memory", without=["cpu", "memory", "pids"]))
+    edit = [("boot_args", [], ["cgroup_disable=cpu,memory"]), ("reboot",)]
+    assert [steps(finding) for finding in findings] == [edit, edit, []]
+
+
+def test_no_reboot_for_an_argument_that_had_no_effect(machine):
+    [finding] = found(machine("v1", V2, failCgroupV1=True))
+    assert finding.fix.where == "manual"
