@@ -136,9 +136,9 @@ def _enforcements(node: Node) -> Iterator[Flaw]:
         elif "reserved" in name and not node.setting(cgroup):
             yield Flaw(key, f"{key} holds {name}, and {cgroup} is not set", f"Set {cgroup}, or take {name} out.")
         elif name == "none" and len(enforced) > 1:
-            yield Flaw(key, f"{key} holds none along with others", "Take none out.")
+            yield Flaw(key, f"{key} holds none along with others", f"Take none out of {key}.")
         elif enforced.count(name) > 1 and has_reached(node, versions.ENFORCEMENTS_MUST_DIFFER):
-            yield Flaw(key, f"{key} holds {name} twice", "Name it once.")
+            yield Flaw(key, f"{key} holds {name} twice", f"Name {name} once in {key}.")
     if node.setting("cgroupsPerQOS") is False and set(enforced) - {"none"}:
         yield Flaw("cgroupsPerQOS", f"cgroupsPerQOS is false while {key} is not empty", f"Set {key} to [].")
 
@@ -154,9 +154,11 @@ def _times(node: Node) -> Iterator[Flaw]:
         text = "shutdownGracePeriod and shutdownGracePeriodByPodPriority are both set"
         yield Flaw("shutdownGracePeriod", text, "Keep one of the two.")
     if 0 < span("imageMaximumGCAge") <= (span("imageMinimumGCAge") or 120):
-        yield Flaw("imageMaximumGCAge", "imageMaximumGCAge must be longer than imageMinimumGCAge", "Raise it.")
+        text = "imageMaximumGCAge must be longer than imageMinimumGCAge"
+        yield Flaw("imageMaximumGCAge", text, "Raise imageMaximumGCAge.")
     if 0 < span("containerLogMonitorInterval") < 3:
-        yield Flaw("containerLogMonitorInterval", "containerLogMonitorInterval must be at least 3s", "Raise it.")
+        text = "containerLogMonitorInterval must be at least 3s"
+        yield Flaw("containerLogMonitorInterval", text, "Raise containerLogMonitorInterval.")
     if round(span("cpuCFSQuotaPeriod"), 9) not in (0, 0.1) and not is_gate_on(node, "CustomCPUCFSQuotaPeriod"):
         text = "cpuCFSQuotaPeriod is not 100ms while the gate CustomCPUCFSQuotaPeriod is off"
         yield Flaw("cpuCFSQuotaPeriod", text, "Remove cpuCFSQuotaPeriod, or switch that gate on.")

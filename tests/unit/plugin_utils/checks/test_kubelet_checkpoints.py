@@ -10,6 +10,13 @@ CPU_PINNED = (
     '"entries":{"de14506d-0408-411f-bbb9-822866b58ae2":{"container-1":"2-3"}},"checksum":3744493798}'
 )
 MEMORY_NONE = '{"policyName":"None","machineState":{},"checksum":4236770233}'
+MEMORY_PINNED = (
+    '{"policyName":"Static","machineState":{"0":{"numberOfAssignments":1,"memoryMap":{"hugepages-2Mi":{"total":0,'
+    '"systemReserved":0,"allocatable":0,"reserved":0,"free":0},"memory":{"total":1943687168,"systemReserved":104857600,'
+    '"allocatable":1838829568,"reserved":67108864,"free":1771720704}},"cells":[0]}},"entries":'
+    '{"e89c52e7b7ebb5dbdb4ea43db2bfdcdf":{"main":[{"numaAffinity":[0],"type":"memory","size":67108864}]}},'
+    '"checksum":634455971}'
+)
 STATIC = "cpuManagerPolicy: static\nreservedSystemCPUs: '{}'\n"
 STRICT = STATIC.format("0,32,1,33,16,48") + "cpuManagerPolicyOptions: {strict-cpu-reservation: 'true'}\n"
 
@@ -41,6 +48,26 @@ def test_checkpoints(folder_node, host, path, content, config, online, fault):
     folder_node.configure(config)
     expected = [f"kubelet exits: {path.rpartition('/')[2]} {fault}"] if fault else []
     assert [finding.summary for finding in folder_node.findings()] == expected
+
+
+@pytest.mark.parametrize(
+    ("kilobytes", "reserved", "fault"),
+    [
+        ([1898132], "100Mi", None),
+        ([1898128], "100Mi", "1943687168 bytes on NUMA node 0, which now has 1943683072"),
+        ([1898132, 1898132], "100Mi", "NUMA nodes 0, and now there are 0,1"),
+        ([1898132], "200Mi", "before reservedMemory changed"),
+    ],
+)
+def test_static_memory(folder_node, host, kilobytes, reserved, fault):
+    host.put(MEMORY, MEMORY_PINNED)
+    for number, total in enumerate(kilobytes):
+        host.put(f"/sys/devices/system/node/node{number}/meminfo", f"Node {number} MemTotal:  {total} kB\n")
+    folder_node.configure(
+        f"memoryManagerPolicy: Static\nevictionHard: {{memory.available: {reserved}}}\n"
+        f"reservedMemory: [{{numaNode: 0, limits: {{memory: {reserved}}}}}]\n"
+    )
+    assert [fault in finding.summary for finding in folder_node.findings()] == ([True] if fault else [])
 
 
 def test_the_checksum_of_a_release_that_hashes_otherwise_is_not_judged(folder_node, host):
