@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 LINK := .collections/ansible_collections/kubeready/node
 export PATH := $(BIN):$(PATH)
+# ansible-core prints this warning of cryptography's on every command.
+export PYTHONWARNINGS := ignore:DSA is deprecated
 
 ifdef INVENTORY
 HOSTS := --inventory '$(INVENTORY)' --become
@@ -15,8 +17,7 @@ endif
 
 ## Audit this machine, or INVENTORY=hosts.ini. Changes nothing. ARGS goes to ansible-playbook.
 audit: .venv/run.stamp $(LINK)
-	@ANSIBLE_CONFIG="$${ANSIBLE_CONFIG:-ansible.cfg}" ANSIBLE_COLLECTIONS_PATH=.collections \
-		$(BIN)/ansible-playbook kubeready.node.audit $(HOSTS) $(ARGS)
+	@ANSIBLE_COLLECTIONS_PATH=.collections $(BIN)/ansible-playbook kubeready.node.audit $(HOSTS) $(ARGS)
 
 test: lint unit scenarios
 
@@ -33,7 +34,7 @@ unit: dev
 
 ## Save the facts of lab nodes again, for the unit tests.
 fixtures: dev
-	$(BIN)/pytest -q tests/lab/save_facts.py
+	$(BIN)/pytest -q tests/lab/save_facts.py $(ARGS)
 
 build: .venv/run.stamp
 	$(BIN)/ansible-galaxy collection build --force --output-path dist

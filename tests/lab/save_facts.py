@@ -3,17 +3,38 @@
 import json
 
 from harness import Node
+
 from lab.paths import PROJECT
 
 SAVED = PROJECT / "tests/unit/fixtures/nodes"
+SWAP = """
+fallocate -l 64M /swap.img; chmod 600 /swap.img; mkswap /swap.img; swapon /swap.img
+echo '/swap.img none swap sw 0 0' >> /etc/fstab
+"""
+FOUR_MORE_FAULTS = """
+rm /dev/kmsg /etc/modules-load.d/kubernetes.conf /etc/sysctl.d/90-kubernetes.conf
+modprobe -r br_netfilter
+sysctl -w net.ipv4.ip_forward=0
+sed -i '1i disabled_plugins = ["io.containerd.grpc.v1.cri"]' /etc/containerd/config.toml
+systemctl restart containerd
+"""
 
 
 def save(node: Node, name: str) -> None:
     sections = node.module("node_facts")["ansible_facts"]["kubeready"]
     assert sections.pop("unknown") == {}
-    SAVED.mkdir(exist_ok=True)
+    assert sections["runtime"]["cri"]
     (SAVED / f"{name}.json").write_text(json.dumps({"sections": sections, "unknown": {}}, indent=1) + "\n")
 
 
 def test_healthy(node: Node) -> None:
     save(node, "healthy")
+
+
+def test_broken(node: Node) -> None:
+    node.sh(SWAP)
+    assert node.restart_kubelet().state == "exited"
+    save(node, "swap_on")
+    node.sh(FOUR_MORE_FAULTS)
+    assert node.restart_kubelet().state == "exited"
+    save(node, "five_faults")

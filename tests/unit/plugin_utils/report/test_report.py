@@ -1,0 +1,68 @@
+import pytest
+from ansible_collections.kubeready.node.plugins.plugin_utils.findings import Finding, Fix, unknown
+from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
+from ansible_collections.kubeready.node.plugins.plugin_utils.judge import Verdict, judge
+from ansible_collections.kubeready.node.plugins.plugin_utils.node import Node
+from ansible_collections.kubeready.node.plugins.plugin_utils.report import summary
+from ansible_collections.kubeready.node.plugins.plugin_utils.report.entry import audit_entry, unreachable_entry
+from ansible_collections.kubeready.node.plugins.plugin_utils.report.gate import failure
+from support import saved_facts
+
+
+def entry_of(name):
+    facts = saved_facts(name)
+    return audit_entry(judge(facts, Intent()), Node(facts))
+
+
+def lines_of(entries):
+    return [line for _, lines in summary.blocks(entries) for line in lines]
+
+
+def test_the_first_line_has_the_cause_and_evidence_and_fix_follow():
+    lines = lines_of({"fine": entry_of("healthy"), "node-1": entry_of("swap_on")})
+    assert lines[0] == "node-1: BLOCKED by swap.active: kubelet exits: swap is on (/swap.img) and failSwapOn is true"
+    assert any(line.startswith("    - /etc/fstab:") for line in lines)
+    assert any(line.startswith("    fix: ") for line in lines)
+    assert lines[-1].startswith("fine: READY (kubelet 1.34.3, containerd 1.6")
+
+
+def test_a_fleet_shows_like_hosts_once():
+    broken, healthy = entry_of("swap_on"), entry_of("healthy")
+    entries = {f"node-{number}": broken if number < 20 else healthy for number in range(500)}
+    entries["gone"] = unreachable_entry("connection refused")
+    lines = lines_of(entries)
+    assert len(lines) < 20
+    assert lines[1] == "  the same findings on node-1, node-2, node-3, node-4, node-5 and 14 more"
+    assert summary.totals(entries) == "501 hosts: 20 blocked, 1 unreachable, 480 ready"
+
+
+def test_parts_of_one_finding_merge_under_the_gravest_and_without_secrets():
+    later = Finding("swap.active", "warning", "returns", ["https://me:hunter2@proxy"], Fix("B."), ("next_boot",))
+    now = Finding("swap.active", "blocker", "is on", ["\x1b[2Jfirst"], Fix("A.", "node", ["restart"]))
+    assert audit_entry(Verdict([later, now], [], "swap.active"))["findings"] == [
+        {
+            "id": "swap.active",
+            "severity": "blocker",
+            "when": ["now", "next_boot"],
+            "summary": "is on",
+            "evidence": ["?[2Jfirst", "returns", "https://********@proxy"],
+            "fix": {"where": "node", "needs": ["restart"], "text": "A. B."},
+        }
+    ]
+
+
+@pytest.mark.parametrize(
+    ("severity", "fails_under"),
+    [("blocker", ["blocker", "warning"]), ("unknown", ["blocker", "warning"]), ("warning", ["warning"]), ("info", [])],
+)
+def test_fail_on(severity, fails_under):
+    verdict = Verdict([Finding("swap.active", severity, "", (), Fix(""))], [], None)
+    assert [level for level in ("never", "blocker", "warning") if failure(verdict, level)] == fails_under
+
+
+def test_a_topics_role_fails_on_its_own_findings_and_on_a_host_that_it_cannot_see():
+    verdict = judge(saved_facts("swap_on"), Intent())
+    assert failure(verdict, "blocker", {"kmsg.missing"}) is None
+    assert failure(verdict, "blocker", {"swap.active"}).startswith("swap.active: ")
+    assert failure(Verdict([unknown("access.denied", "no sudo")], [], None), "blocker", {"swap.active"})
+    assert failure(None, "blocker", {"swap.active"})

@@ -1,0 +1,112 @@
+"""Verdicts on whole nodes, as the lab saved them."""
+
+import re
+
+import pytest
+from ansible_collections.kubeready.node.plugins.module_utils.probes.registry import PROBES
+from ansible_collections.kubeready.node.plugins.plugin_utils.catalog import RULES
+from ansible_collections.kubeready.node.plugins.plugin_utils.checks.topics import TOPICS
+from ansible_collections.kubeready.node.plugins.plugin_utils.gather import gather_facts
+from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
+from ansible_collections.kubeready.node.plugins.plugin_utils.judge import judge
+from ansible_collections.kubeready.node.plugins.plugin_utils.survey import Survey
+from ansible_collections.kubeready.node.plugins.plugin_utils.version import Version
+from support import FIXTURES, findings_of, saved_facts
+
+FIVE = {"swap.active", "kmsg.missing", "runtime.cri_disabled", "modules.missing", "sysctl.network"}
+
+
+def dying(facts, error):
+    line = f'E1225 07:00:00.000000     812 run.go:72] "command failed" err="failed to run Kubelet: {error}"'
+    facts["sections"]["kubelet"].update(state="crash_looping", log=[line])
+    return facts
+
+
+def test_a_healthy_node_is_ready_and_passes_every_check_that_applies():
+    verdict = judge(saved_facts(), Intent())
+    assert (verdict.status, verdict.cause, verdict.findings) == ("ready", None, [])
+    assert {*FIVE, "kubelet.not_running"} <= set(verdict.passed)
+
+
+def test_five_faults_show_in_one_audit_and_the_kubelets_first_failure_is_the_cause():
+    verdict = judge(saved_facts("five_faults"), Intent())
+    assert {finding.id for finding in verdict.findings if finding.blocks_now} == {*FIVE, "kubelet.not_running"}
+    assert verdict.cause == "runtime.cri_disabled"
+    assert not FIVE & set(verdict.passed)
+
+
+def test_the_journal_outranks_the_usual_order():
+    facts = dying(saved_facts("five_faults"), "running with swap on is not supported, please disable swap")
+    assert judge(facts, Intent()).cause == "swap.active"
+
+
+def test_the_cause_quotes_the_kubelet():
+    [finding] = findings_of(saved_facts("swap_on"), "swap")
+    assert finding.summary.startswith("kubelet exits: ")
+    assert "running with swap on is not supported" in finding.evidence[-1]
+
+
+def test_the_log_of_a_stopped_kubelet_is_history():
+    facts = dying(saved_facts(), "inotify_init: too many open files")
+    facts["sections"]["kubelet"]["state"] = "stopped"
+    assert [finding.id for finding in findings_of(facts)] == ["kubelet.not_running"]
+
+
+def test_a_fault_that_only_the_log_shows_is_still_the_cause():
+    facts = dying(saved_facts(), "failed to validate kubelet configuration, error: invalid configuration: x is wrong")
+    assert judge(facts, Intent()).cause == "kubelet.config_invalid"
+
+
+def test_a_log_line_does_not_revive_a_fault_that_is_seen_to_be_gone():
+    facts = dying(saved_facts(), "running with swap on is not supported, please disable swap")
+    assert judge(facts, Intent()).cause == "kubelet.not_running"
+
+
+def test_with_no_match_the_last_words_and_what_was_ruled_out_are_given():
+    [finding] = findings_of(dying(saved_facts(), "the flux capacitor is empty"))
+    assert finding.blocks_now
+    assert "no known cause matches" in finding.summary
+    assert "flux capacitor" in finding.evidence[-2]
+    assert "swap.active" in finding.evidence[-1]
+
+
+def test_a_start_up_fault_under_a_running_kubelet_is_a_warning_until_an_upgrade_restarts_it():
+    facts = saved_facts()
+    facts["sections"]["swap"] = saved_facts("swap_on")["sections"]["swap"]
+    verdict = judge(facts, Intent())
+    assert (verdict.status, verdict.cause) == ("ready", None)
+    assert "will not survive its next restart" in verdict.findings[0].summary
+    verdict = judge(facts, Intent(target=Version(1, 35)))
+    assert (verdict.status, verdict.cause) == ("blocked", None)
+
+
+@pytest.mark.parametrize("section", saved_facts()["sections"])
+def test_a_node_with_any_part_unread_is_not_ready(section):
+    facts = saved_facts()
+    del facts["sections"][section]
+    facts["unknown"][section] = "no answer within 12 s"
+    assert judge(facts, Intent()).status == "unknown"
+
+
+def test_a_runtime_that_was_not_asked_is_not_ready():
+    facts = saved_facts()
+    facts["sections"]["runtime"].update(cri=None, unasked="no answer within 12 s")
+    assert judge(facts, Intent()).status == "unknown"
+
+
+def test_a_node_on_which_every_probe_fails_is_unknown_and_passes_nothing():
+    facts = Survey(lambda requests: [{"error": "no answer"} for _ in requests]).complete(gather_facts)
+    verdict = judge(facts, Intent())
+    assert (verdict.status, verdict.passed) == ("unknown", [])
+
+
+def test_every_id_has_a_topic():
+    assert {finding_id for topic in TOPICS for finding_id in topic.ids} == set(RULES) - {
+        "python.missing",
+        "access.denied",
+    }
+
+
+def test_every_probe_that_the_controller_asks_for_is_registered():
+    source = "".join(path.read_text() for path in (FIXTURES.parents[2] / "plugins").rglob("*.py"))
+    assert set(re.findall(r"survey\.(?:ask|maybe)\(\s*(probe_\w+)", source)) == set(PROBES)
