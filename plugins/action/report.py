@@ -25,6 +25,8 @@ class ActionModule(NodeAction):
             display.display(headline, color=_COLORS[status])
             display.display("".join(f"{line}\n" for line in details) + "\n")
         display.display(summary.totals(batch))
+        if advice := summary.next_step(batch):
+            display.display(advice)
         if directory := report_directory(self.variable("kubeready_report_dir")):
             try:
                 display.display(f"Report: {write_report(directory, entries)}")

@@ -95,8 +95,8 @@ def _proved_by(match: Match, findings: list[Finding]) -> Finding | None:
 
 
 def _explained(down: Finding, findings: list[Finding], checked: set[str], reading: Reading) -> Finding:
-    if any(keeps_kubelet_down(finding) for finding in findings):
-        return replace(down, summary=f"{down.summary}; it cannot come up until the faults above are fixed")
+    if obstacles := sorted({finding.id for finding in findings if keeps_kubelet_down(finding)}, key=depth):
+        return replace(down, summary=f"{down.summary}, and cannot come up with {', '.join(obstacles)}")
     if not reading.fatal_lines and down.subject != FAILING:
         return down
     found = {finding.id for finding in findings if "now" in finding.when and finding.severity != "info"}

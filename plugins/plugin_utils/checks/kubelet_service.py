@@ -68,7 +68,8 @@ def _down(node: Node, evidence: list[str]) -> Finding:
     if not unit["enabled"] and not unit["masked"]:
         evidence = [*evidence, f"{name} is not enabled at boot"]
     remedy = Remedy("service", {"name": name, "state": "restarted"}, starts_kubelet=True)
-    fix = automatic(f"Start {name}{'' if unit['enabled'] else ', and enable it'}.", remedy, needs=node.restart_consent)
+    verb = "Restart" if unit["active_state"] in ("active", "activating") else "Start"
+    fix = automatic(f"{verb} {name}{'' if unit['enabled'] else ', and enable it'}.", remedy, needs=node.restart_consent)
     subject = FAILING if state in ("crash_looping", "failed", "starting") else ""
     return Finding(ID, "blocker", f"{name} {_DOWN[state]}", evidence, fix, when, subject=subject)
 

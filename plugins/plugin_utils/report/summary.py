@@ -41,6 +41,15 @@ def totals(entries: Mapping[str, Entry]) -> str:
     return f"{len(entries)} host{'' if len(entries) == 1 else 's'}: {parts}"
 
 
+def next_step(entries: Mapping[str, Entry]) -> str | None:
+    """After an audit, point to the playbook that applies the automatic fixes."""
+    audited = [entry for entry in entries.values() if "remediation" not in entry]
+    findings = (finding for entry in audited for finding in entry["findings"] if finding["severity"] != "info")
+    if any(finding["fix"]["where"] == "node" for finding in findings):
+        return "The playbook kubeready.node.remediate applies each plain `fix:`; --check --diff shows its plan first."
+    return None
+
+
 def _likeness(entry: Entry) -> object:
     done = entry.get("remediation")
     outcome = (*done["fixed"], "|", *done["left"], bool(done["errors"]), done["withheld"]) if done else ()

@@ -26,6 +26,11 @@ def test_the_first_line_has_the_cause_and_evidence_and_fix_follow():
     assert lines[-1].startswith("fine: READY (kubelet 1.34.3, containerd 1.6")
 
 
+def test_remediate_is_suggested_only_where_it_has_work():
+    assert "kubeready.node.remediate" in summary.next_step({"node-1": entry_of("swap_on")})
+    assert summary.next_step({"node-1": entry_of("healthy")}) is None
+
+
 def test_a_fleet_shows_like_hosts_once():
     broken, healthy = entry_of("swap_on"), entry_of("healthy")
     entries = {f"node-{number}": broken if number < 20 else healthy for number in range(500)}
