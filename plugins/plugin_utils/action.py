@@ -89,7 +89,8 @@ class NodeAction(ActionBase):
 
     def _reboot(self) -> ModuleResult:
         task = self._task.copy()
-        task.action, task.args = "ansible.builtin.reboot", {"msg": "Reboot by kubeready.node"}
+        # The default, a scheduled shutdown, fails on a node where logind does not work.
+        task.action, task.args = "ansible.builtin.reboot", {"reboot_command": "reboot"}
         action = self._shared_loader_obj.action_loader.get(
             task.action,
             task=task,
