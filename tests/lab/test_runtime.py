@@ -25,7 +25,7 @@ ADD_POD = """cat > /etc/kubernetes/manifests/resident.yaml <<'END'
  containers: [{name: main, image: "localhost/busybox:lab", imagePullPolicy: Never}]}}
 END
 """
-NO_SOCKET = "no such file or directory"
+NO_SOCKET = "Error while dialing"
 
 
 def disable_cri_under_1_24(node: Node) -> None:
@@ -76,7 +76,7 @@ CASES = [
         "cgroup.driver_mismatch",
         kubelet="up",
         # The kubelet finds the pod's own cgroup gone, and kills the pod.
-        symptom="touch /etc/kubernetes/manifests/*; journalctl -u containerd | grep -q 'StopPodSandbox for'",
+        symptom="journalctl -u containerd | grep -q 'StopPodSandbox for'",
         allow=["restart"],
     ),
     LookAlike(
@@ -163,6 +163,7 @@ def test_donor_is_refused_until_it_fits(node: Node) -> None:
     run = node.playbook(playbook, "--diff", "-vvvv")
     assert run.exit_code == 0
     assert PASSWORD not in run.output
+    assert node.sh("base64 -w0 /root/good.toml")[-60:] not in run.output
     node.sh(f"cmp {CONFIG} /root/good.toml; [[ $(stat -c %a {CONFIG}) = 600 ]]; ! journalctl | grep {PASSWORD}")
     node.start_pod()
 
