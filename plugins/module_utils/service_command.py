@@ -108,6 +108,9 @@ def _from_systemd(host: Host, unit: systemd.Unit, on_disk: _Service) -> _Service
         service.words[1:] = on_disk.words[1:]
     service.assign("UnsetEnvironment", shown.get("UnsetEnvironment", ""), unit["name"])
     service.assign("Environment", shown.get("Environment", ""), unit["name"])
+    # Older releases print this word in place of each value that has a space.
+    if "[unprintable]" in shown.get("Environment", ""):
+        service.variables = {**on_disk.variables, **service.variables}
     for name in service.variables.keys() & on_disk.variables.keys():
         service.variables[name] = (service.variables[name][0], on_disk.variables[name][1])
     for path, optional in re.findall(r"(.+) \(ignore_errors=(yes|no)\)", shown.get("EnvironmentFiles", "")):

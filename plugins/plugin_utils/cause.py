@@ -41,13 +41,20 @@ def with_journal(findings: list[Finding], checked: set[str], node: Node) -> list
         findings.append(Finding(fatal.ids[0], "blocker", fatal.summary, evidence, Fix(fatal.fix), from_log=True))
     return [
         _explained(finding, findings, checked, reading)
-        if finding.id == KUBELET_DOWN and finding.blocks_now
+        if finding.id == KUBELET_DOWN and finding.blocks_now and not finding.stops_start
         else finding
         for finding in findings
     ]
 
 
 def choose_cause(findings: list[Finding], node: Node) -> str | None:
+    cause = _first_failure(findings, node)
+    if cause == "runtime.not_running":
+        return next((finding.id for finding in findings if finding.starves_runtime), cause)
+    return cause
+
+
+def _first_failure(findings: list[Finding], node: Node) -> str | None:
     """The kubelet logs only its first failure, so that one is the cause, unless it follows from a deeper one."""
     stopping = {finding.id for finding in findings if finding.blocks_now and keeps_kubelet_down(finding)}
     blocking = {finding.id for finding in findings if finding.blocks_now}

@@ -50,6 +50,8 @@ class Finding:
     """The kubelet exits on this as it starts. Give it as a blocker: on a running kubelet it becomes a warning."""
     subject: str = ""
     """Tells apart findings with one id, such as by a flag's name, when they are compared across versions."""
+    starves_runtime: bool = False
+    """Something is used up without which no runtime starts, so this explains one that is down."""
     from_log: bool = False
     """Only the journal shows it."""
 

@@ -27,8 +27,8 @@ def gather_shared(survey: Survey, kubelet_wait: float = 0) -> Facts:
         facts["sections"]["kubelet"] = kubelet_facts(survey.ask(probe_kubelet, wait=kubelet_wait))
     except Pending:
         raise
-    except Undecidable as error:
-        facts["unknown"]["kubelet"] = f"the kubelet could not be inspected: {error}"
+    except Exception as error:
+        facts["unknown"]["kubelet"] = f"the kubelet could not be inspected: {reason_for(error)}"
     _add(facts, "system", lambda: survey.ask(probe_system))
     _add(facts, "runtime", lambda: gather_runtime(survey, node))
     _add(facts, "network", lambda: _gather_network(survey, node))

@@ -116,7 +116,9 @@ def _from_upgrade(node: Node, present: list[Finding]) -> Iterator[Finding]:
     first = current.minor + 1 if current and current.minor < target.minor else target.minor
     for minor in range(first, target.minor + 1):
         release = Version(1, minor)
-        for finding in list(_new_blockers(replace(node, future_version=release), seen)):
+        # An upgrade reloads systemd, and with that any unit file that waits for it.
+        upgraded = replace(node, future_version=release, after_boot=bool(node.kubelet["config_at_boot"]))
+        for finding in list(_new_blockers(upgraded, seen)):
             if "now" in finding.when:
                 seen.add((finding.id, finding.subject))
                 prefix = f"kubelet {release.release} will not start" if finding.stops_start else f"at {release.release}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import time
 from typing import Literal, TypedDict
 
@@ -25,6 +26,7 @@ DISTRIBUTION_UNITS = {
     "k0scontroller.service": "k0s",
     "snap.microk8s.daemon-kubelite.service": "microk8s",
 }
+_STARTS_K3S = re.compile(r"^ExecStart=\S*/k3s[\s\\]+(server|agent)\b", re.M)
 # A kubelet that has been starting for this long waits for something; watching it for longer tells nothing.
 LONGEST_START_SECONDS = 90
 
@@ -46,16 +48,17 @@ class Kubelet(TypedDict):
 
 def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
     """`wait` gives a crash-looping kubelet that many seconds to come up, as after a fix."""
-    unit = _choose(systemd.units(host, "kubelet.service", *DISTRIBUTION_UNITS))
-    distribution = DISTRIBUTION_UNITS.get(unit["name"])
+    distributions = {**dict.fromkeys(_renamed_k3s_units(host), "k3s"), **DISTRIBUTION_UNITS}
+    unit = _choose(systemd.units(host, "kubelet.service", *distributions))
+    distribution = distributions.get(unit["name"])
     if not unit["installed"]:
         return _without_unit(host, unit)
     deadline = time.monotonic() + wait
-    state = _state(host, unit, max(wait, host.patience), distribution)
+    state = _state(host, unit, max(wait, host.patience))
     while state == "crash_looping" and time.monotonic() < deadline:
         time.sleep(1)
         unit = systemd.unit(host, unit["name"])
-        state = _state(host, unit, deadline - time.monotonic(), distribution)
+        state = _state(host, unit, deadline - time.monotonic())
     launch = None if distribution else _launch(host, unit)
     has_changed = launch and service_command.may_change_at_boot(host, unit)
     launch_at_boot = _described(host, service_command.at_boot(host, unit["name"])) if has_changed else None
@@ -74,10 +77,21 @@ def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
 
 def _choose(units: list[systemd.Unit]) -> systemd.Unit:
     """Leftovers are common: RKE2 installs both of its units, and a k3s node may once have had a kubelet."""
-    return max(units, key=lambda unit: (unit["active_state"] == "active", unit["enabled"], unit["installed"]))
+
+    def likelihood(unit: systemd.Unit) -> tuple[bool, ...]:
+        is_enabled_distribution = unit["enabled"] and unit["name"] != "kubelet.service"
+        return unit["active_state"] == "active", is_enabled_distribution, unit["enabled"], unit["installed"]
+
+    return max(units, key=likelihood)
 
 
-def _state(host: Host, unit: systemd.Unit, patience: float, distribution: str | None) -> State:
+def _renamed_k3s_units(host: Host) -> list[str]:
+    """Its installer takes a name for the unit."""
+    paths = host.glob("/etc/systemd/system/k3s-*.service")
+    return [os.path.basename(path) for path in paths if _STARTS_K3S.search(host.read(path) or "")]
+
+
+def _state(host: Host, unit: systemd.Unit, patience: float) -> State:
     if unit["sub_state"].startswith("auto-restart"):
         return "crash_looping"
     if unit["active_state"] == "failed":
@@ -92,10 +106,7 @@ def _state(host: Host, unit: systemd.Unit, patience: float, distribution: str | 
         return "starting"
     is_young = (unit["age"] or 0) < LONGEST_START_SECONDS
     started = kubelet_startup.watch(host, unit["pid"], patience if is_young else 0)
-    if started is None:
-        # A distribution's server may run no kubelet at all.
-        return "running" if distribution and not is_young and unit["active_state"] == "active" else "starting"
-    return "running" if started else "crash_looping"
+    return "starting" if started is None else "running" if started else "crash_looping"
 
 
 def _launch(host: Host, unit: systemd.Unit) -> Launch | None:

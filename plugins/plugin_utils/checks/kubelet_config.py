@@ -19,6 +19,7 @@ from ..kubelet.validation import Flaw, bad_values
 from ..node import Node
 from ..survey import Survey
 from ..topic import Topic
+from ..version import Version
 
 MISSING = "kubelet.config_missing"
 INVALID = "kubelet.config_invalid"
@@ -146,9 +147,14 @@ def _is_beyond_the_tables(node: Node) -> bool:
 
 def _unjudged_gates(node: Node, config: Config) -> Iterator[Finding]:
     target, gates = node.intent.target, gates_of(config)
-    if not target or not gates or (node.version and node.version[:2] >= target[:2]):
+    if not target or (node.version and node.version[:2] >= target[:2]):
         return
-    if not all(versions.is_within(version, versions.GATES_KNOWN) for version in (node.version, target)):
+    if not gates and target[:2] > versions.NEWEST_KNOWN:
+        summary = (
+            f"the version rules end at {Version(*versions.NEWEST_KNOWN).release}, so more may stop {target.release}"
+        )
+        yield Finding(INVALID, "info", summary, (), Fix("Read its release notes."), ("target_version",))
+    elif gates and not all(versions.is_within(version, versions.GATES_KNOWN) for version in (node.version, target)):
         known = " to ".join(".".join(map(str, release)) for release in versions.GATES_KNOWN)
         summary = f"feature gates are known from {known} only, so {target.release} may reject more of them"
         fix = Fix("Look each gate up in the release notes.")

@@ -16,6 +16,8 @@ from .ports import healthz_is_taken
 ID = "kubelet.not_running"
 FAILING = "failing"
 """The subject of a kubelet that tries to start and cannot, as against one that nobody started."""
+# One or two exits are usual at boot, while the runtime comes up.
+_MANY_RESTARTS = 3
 _DOWN = {
     "crash_looping": "is crash-looping",
     "failed": "has failed",
@@ -45,7 +47,11 @@ def check(health: Health, node: Node) -> Iterator[Finding]:
     unit = node.kubelet["unit"]
     name = unit["name"]
     evidence = [f"{name}: {unit['active_state']} ({unit['sub_state']}), restarted {unit['restarts']} times"]
-    if node.kubelet["state"] == "starting" and not unit["restarts"] and (unit["age"] or 0) < LONGEST_START_SECONDS:
+    is_young = (unit["age"] or 0) < LONGEST_START_SECONDS
+    if node.config and not node.config["binary_found"]:
+        summary, fix = f"{name} starts {node.config['binary']}, which does not exist", Fix("Install the kubelet again.")
+        yield Finding(ID, "blocker", summary, evidence, fix, ("now", "next_boot"), stops_start=True, subject="binary")
+    elif node.kubelet["state"] == "starting" and not unit["restarts"] and is_young:
         yield Finding(ID, "unknown", f"{name} is still starting", evidence, Fix("Audit again in a minute."))
     elif not node.kubelet_is_running:
         yield _down(node, evidence)
@@ -55,6 +61,10 @@ def check(health: Health, node: Node) -> Iterator[Finding]:
     elif node.kubelet["restart_pending"]:
         evidence = ["its files were edited by a run that did not restart it"]
         yield Finding(ID, "warning", "the kubelet runs with outdated settings", evidence, _restart(node, "Restart it."))
+    elif unit["restarts"] >= _MANY_RESTARTS and is_young:
+        summary = f"the kubelet has only just come up, after exiting {unit['restarts']} times"
+        fix = Fix(f"Audit again in two minutes. If this stays, it dies after start-up: read `journalctl -u {name}`.")
+        yield Finding(ID, "warning", summary, evidence, fix)
     if node.kubelet_is_running and not unit["enabled"]:
         yield _not_at_boot(node)
 
@@ -62,9 +72,6 @@ def check(health: Health, node: Node) -> Iterator[Finding]:
 def _down(node: Node, evidence: list[str]) -> Finding:
     state, unit = node.kubelet["state"], node.kubelet["unit"]
     name, when = unit["name"], moments(now=True, next_boot=not unit["enabled"])
-    if node.config and not node.config["binary_found"]:
-        summary = f"{name} starts {node.config['binary']}, which does not exist"
-        return Finding(ID, "blocker", summary, evidence, Fix("Install the kubelet again."), ("now", "next_boot"))
     if not unit["enabled"] and not unit["masked"]:
         evidence = [*evidence, f"{name} is not enabled at boot"]
     remedy = Remedy("service", {"name": name, "state": "restarted"}, starts_kubelet=True)

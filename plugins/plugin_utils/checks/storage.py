@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple, TypedDict
 
 from ...module_utils.probes.filesystems import Usage, probe_usage
@@ -82,7 +83,8 @@ def _unwritable(usage: Usage, held: list[Folder], node: Node) -> Iterator[Findin
         # A kubelet that is past its start is no better off: its pods cannot work either.
         stops_start = refuses_sockets and held[0]["role"] == "nodefs" and not node.kubelet_is_running
         summary = f"{_name(usage)} {fault}"
-        yield Finding(ID, "blocker", summary, [_holds(held)], fix, stops_start=stops_start, subject=usage["point"])
+        finding = Finding(ID, "blocker", summary, [_holds(held)], fix, stops_start=stops_start, subject=usage["point"])
+        yield replace(finding, starves_runtime=held[-1]["role"] == "imagefs")
 
 
 def _low(resource: _Resource, usage: Usage, held: list[Folder], node: Node) -> Iterator[Finding]:

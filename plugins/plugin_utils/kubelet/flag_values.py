@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from ...module_utils.scrub import HIDDEN
 from ..node import Node
 from . import versions
-from .config import Config
+from .config import Config, lookup
 from .validation import Flaw, has_reached
 
 _OWN_LABELS = {
@@ -31,9 +31,15 @@ def bad_flag_values(node: Node, config: Config) -> Iterator[Flaw]:
         yield from _labels(config)
     yield from _node_ip(node.flag("node-ip") or "")
     provider = node.flag("cloud-provider")
-    if provider not in (None, "", "external") and has_reached(node, versions.IN_TREE_CLOUDS_REMOVED):
+    if provider and provider != "external" and has_reached(node, _end_of(provider, config)):
         fix = "Deploy that cloud's controller manager, and pass --cloud-provider=external."
         yield Flaw("--cloud-provider", f"the kubelet has no built-in cloud provider '{provider}' any more", fix)
+
+
+def _end_of(provider: str, config: Config) -> tuple[int, int]:
+    is_kept = lookup(config["settings"], "featureGates.DisableCloudProviders") is False
+    usual = versions.IN_TREE_CLOUDS_REMOVED if is_kept else versions.IN_TREE_CLOUDS_DISABLED
+    return versions.CLOUDS_REMOVED_EARLIER.get(provider, usual)
 
 
 def _labels(config: Config) -> Iterator[Flaw]:

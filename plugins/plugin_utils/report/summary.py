@@ -36,7 +36,7 @@ def blocks(entries: Mapping[str, Entry]) -> Iterator[tuple[str, list[str]]]:
 
 
 def totals(entries: Mapping[str, Entry]) -> str:
-    counts = Counter(entry["status"] for entry in entries.values())
+    counts: Counter[str] = Counter(entry["status"] for entry in entries.values())
     parts = ", ".join(f"{counts[status]} {status}" for status in _STATUS_ORDER if counts[status])
     return f"{len(entries)} host{'' if len(entries) == 1 else 's'}: {parts}"
 
@@ -63,7 +63,9 @@ def _headline(entry: Entry) -> str:
         first = entry["findings"][0]
         return f"{entry['status'].upper()} by {first['id']}: {first['summary']}"
     node = entry.get("node", {})
-    kubelet = f"kubelet {node['kubelet_version']}" if node.get("kubelet_version") else node.get("distribution")
+    kubelet = f"kubelet {node['kubelet_version']}" if node.get("kubelet_version") else None
+    if node.get("distribution"):
+        kubelet = f"{node['distribution']}: the host is checked, not its flags, certificates or API server"
     parts = [_KUBELET_STATES.get(node.get("kubelet_state", ""), kubelet), node.get("runtime")]
     warnings = sum(finding["severity"] == "warning" for finding in entry["findings"])
     caveat = f", with {warnings} warning{'' if warnings == 1 else 's'}" if warnings else ""

@@ -100,6 +100,51 @@ def test_a_node_on_which_every_probe_fails_is_unknown_and_passes_nothing():
     assert (verdict.status, verdict.passed) == ("unknown", [])
 
 
+@pytest.mark.parametrize("state", ["running", "absent"])
+def test_a_joined_node_that_lost_its_drop_in_or_its_unit_is_blocked(state):
+    facts = saved_facts()
+    facts["sections"]["kubelet_membership"] = True
+    if state == "absent":
+        facts["sections"]["kubelet"].update(state=state, config=None)
+        facts["sections"]["kubelet"]["unit"]["installed"] = False
+    assert judge(facts, Intent()).cause == "kubelet.config_missing"
+
+
+def test_a_full_disk_explains_a_dead_runtime_and_a_merely_low_one_does_not():
+    facts = saved_facts()
+    runtime = facts["sections"]["runtime"]
+    runtime["cri"].update(state="down", error="Connection refused", apis=[])
+    runtime["services"]["containerd"]["unit"].update(active_state="failed", pid=0)
+    for free, cause in [(2**20, "runtime.not_running"), (0, "storage.low")]:
+        for folder in facts["sections"]["storage"]:
+            folder["usage"].update(bytes_available=free, bytes_for_root=free)
+        assert judge(facts, Intent()).cause == cause
+
+
+def test_a_running_kubelet_whose_binary_is_gone_will_not_come_back():
+    facts = saved_facts()
+    facts["sections"]["kubelet"]["config"]["binary_found"] = False
+    [finding] = findings_of(facts, "kubelet.not_running")
+    assert (finding.severity, finding.stops_start) == ("warning", True)
+
+
+@pytest.mark.parametrize(("age", "count"), [(4, 1), (4000, 0)])
+def test_a_kubelet_that_keeps_dying_after_its_start_is_pointed_out(age, count):
+    facts = saved_facts()
+    facts["sections"]["kubelet"]["unit"].update(restarts=400, age=age)
+    assert len(findings_of(facts)) == count
+
+
+@pytest.mark.parametrize(("provider", "release"), [("aws", "1.27"), ("gce", "1.29")])
+def test_the_release_that_drops_a_built_in_cloud_provider_is_named(provider, release):
+    facts = saved_facts()
+    config = facts["sections"]["kubelet"]["config"]
+    config["version"] = "1.26.0"
+    config["flags"].append({"name": "cloud-provider", "value": provider, "origin": "/etc/default/kubelet:1"})
+    [finding] = findings_of(facts, "kubelet.config_invalid", target=Version(1, 30))
+    assert finding.summary.startswith(f"kubelet {release} will not start")
+
+
 def test_every_id_has_a_topic():
     assert {finding_id for topic in TOPICS for finding_id in topic.ids} == set(RULES) - {
         "python.missing",

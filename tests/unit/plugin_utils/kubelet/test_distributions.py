@@ -79,3 +79,13 @@ def test_microk8s_and_a_stated_resolv_conf_that_loops(folder_node, host):
 def test_a_k0s_controller_is_a_node_only_with_a_worker(folder_node, args, is_node):
     node = install(folder_node, "k0s", args, "k0scontroller.service")
     assert (node.has_kubelet, node.root_dir) == (is_node, "/d/kubelet" if is_node else "/var/lib/kubelet")
+
+
+def test_k3s_is_found_under_another_unit_name(folder_node):
+    assert install(folder_node, "k3s", "agent", "k3s-node.service").kubelet["distribution"] == "k3s"
+
+
+def test_a_distribution_whose_kubelet_is_dead_is_not_running(folder_node, host):
+    install(folder_node, "rke2")
+    host.put("/proc/net/unix", "")
+    assert not Node(folder_node.session().facts()).kubelet_is_running
