@@ -11,7 +11,6 @@
     - name: Find what needs fixing
       kubeready.node.repair:
         stage: triage
-      register: remediate_result
 
 - name: Fix the workers, a canary first
   hosts: "{{ query('kubeready.node.run_hosts', 'workers') }}"

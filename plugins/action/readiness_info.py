@@ -6,6 +6,7 @@ from ..plugin_utils.action import INTENT_ARGUMENTS, NodeAction
 from ..plugin_utils.errors import CannotAudit, Unreachable
 from ..plugin_utils.judge import Verdict, cannot_audit, judge
 from ..plugin_utils.node import Node
+from ..plugin_utils.report.collected import Collected
 from ..plugin_utils.report.entry import audit_entry, unreachable_entry
 from ..plugin_utils.report.gate import failure
 from ..plugin_utils.session import ModuleResult
@@ -28,5 +29,6 @@ class ActionModule(NodeAction):
             if not self.arguments["report_unreachable"]:
                 raise
             verdict, entry = None, unreachable_entry(str(error))
-        self.store.put("entries", self.host_name, entry)
-        return {"changed": False, "report": entry, "failure": failure(verdict, session.options.fail_on or "never")}
+        reason = failure(verdict, session.options.fail_on or "never")
+        Collected(self.store).add(self.host_name, entry, reason)
+        return {"changed": False, "report": entry, "failure": reason}

@@ -14,6 +14,7 @@ from ..plugin_utils.judge import Verdict, cannot_audit, judge
 from ..plugin_utils.node import Facts, Node
 from ..plugin_utils.options import finding_ids
 from ..plugin_utils.repair import Repair, has_work, repair
+from ..plugin_utils.report.collected import Collected
 from ..plugin_utils.report.entry import Entry, audit_entry, remediation, unreachable_entry
 from ..plugin_utils.report.files import report_directory
 from ..plugin_utils.report.gate import failure
@@ -74,9 +75,8 @@ class ActionModule(NodeAction):
         shown = record.before if session.check_mode else record.after
         entry = unreachable_entry(lost) if lost else audit_entry(shown, Node(record.facts, session.options.intent))
         entry["remediation"] = remediation(record, session.run_id, session.check_mode, withheld)
-        result = self._result(entry, record.after)
-        if record.errors or withheld not in (None, _NOT_A_NODE):
-            result["failure"] = next(iter(record.errors), withheld)
+        error = next(iter(record.errors), None if withheld == _NOT_A_NODE else withheld)
+        result = self._result(entry, record.after, error)
         if self._task.diff:
             result["diff"] = {"prepared": "".join(record.diffs)}
         return {**result, "changed": bool(record.changes)}
@@ -100,10 +100,12 @@ class ActionModule(NodeAction):
         return halted
 
     def _enqueue(self, facts: Facts) -> None:
-        queue = "control_planes" if is_control_plane(self.variables.get("group_names", [])) else "workers"
+        is_last = is_control_plane(self.variables.get("group_names", [])) or Node(facts).system["is_control_plane"]
+        queue = "control_planes" if is_last else "workers"
         self.store.put("triage", self.host_name, {**facts, "time": time.time()})
         self.store.put("queue", self.host_name, queue)
 
-    def _result(self, entry: Entry, verdict: Verdict | None) -> ModuleResult:
-        self.store.put("entries", self.host_name, entry)
-        return {"changed": False, "report": entry, "failure": failure(verdict, self.fail_on, self.scope)}
+    def _result(self, entry: Entry, verdict: Verdict | None, error: str | None = None) -> ModuleResult:
+        reason = error or failure(verdict, self.fail_on, self.scope)
+        Collected(self.store).add(self.host_name, entry, reason)
+        return {"changed": False, "report": entry, "failure": reason}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..plugin_utils.action import NodeAction
 from ..plugin_utils.errors import BadInput
-from ..plugin_utils.hosts import with_kubespray_groups
+from ..plugin_utils.hosts import is_choice, with_kubespray_groups
 from ..plugin_utils.report.files import report_directory
 from ..plugin_utils.session import ModuleResult
 
@@ -32,7 +32,7 @@ class ActionModule(NodeAction):
         ungrouped = set(groups.get("k8s_cluster", [])) - set(inventory.get("k8s_cluster", []))
         self.store.put("hosts", "selected", hosts)
         self.store.put("hosts", "ungrouped", [host for host in hosts if host in ungrouped])
-        self.store.put("hosts", "chosen", pattern is not None or bool(self.variables.get("ansible_limit")))
+        self.store.put("hosts", "chosen", is_choice(pattern, self.variables.get("ansible_limit")))
         for shelf in ("queue", "halt"):
             self.store.clear(shelf)
         return {"changed": False}

@@ -25,6 +25,9 @@ _SETTLED_BY_STATE = frozenset(
         KUBELET_DOWN,
     }
 )
+_FATAL_AT_BOOT = frozenset(
+    {"runtime.config_invalid", "runtime.cri_disabled", "runtime.not_running", "cgroup.driver_mismatch", KUBELET_DOWN}
+)
 
 
 def with_journal(findings: list[Finding], checked: set[str], node: Node) -> list[Finding]:
@@ -81,7 +84,16 @@ def is_doubt(finding: Finding, node: Node) -> bool:
 
 def stands_in_the_way(finding: Finding, node: Node) -> bool:
     """Tell whether a finding forbids starting or restarting the kubelet."""
+    if finding.bars_restart and node.kubelet_is_running:
+        return True
     return is_doubt(finding, node) or (keeps_kubelet_down(finding) and not finding.from_log)
+
+
+def forbids_reboot(finding: Finding, node: Node) -> bool:
+    """Tell whether a node that works might not after a reboot."""
+    is_fatal = finding.stops_start or (finding.id in _FATAL_AT_BOOT and finding.severity != "info")
+    strikes_at_boot = finding.bars_restart or (is_fatal and "next_boot" in finding.when)
+    return is_doubt(finding, node) or (node.kubelet_is_running and strikes_at_boot)
 
 
 def _last_attempt(node: Node) -> Reading:

@@ -30,6 +30,8 @@ class Fix:
     remedies: Sequence[Remedy] = ()
     partial: bool = False
     """The remedies help, and the fault stays."""
+    borrowed_from: str | None = None
+    """The id whose remedies these are. Leaving that one unfixed leaves this one too."""
 
 
 def automatic(text: str, *remedies: Remedy, needs: Sequence[Consent] = (), partial: bool = False) -> Fix:
@@ -48,6 +50,8 @@ class Finding:
     when: Sequence[Moment] = ("now",)
     stops_start: bool = False
     """The kubelet exits on this as it starts. Give it as a blocker: on a running kubelet it becomes a warning."""
+    bars_restart: bool = False
+    """A running kubelet would be worse off after a restart, though this is no plain start-up fault."""
     subject: str = ""
     """Tells apart findings with one id, such as by a flag's name, when they are compared across versions."""
     starves_runtime: bool = False

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from ansible.inventory.manager import split_host_pattern
+
 from .intent import KUBESPRAY_NODE_GROUPS, LEGACY_GROUPS
 
 Groups = Mapping[str, Sequence[str]]
@@ -22,3 +24,12 @@ def with_kubespray_groups(groups: Groups) -> dict[str, list[str]]:
 
 def is_control_plane(group_names: Sequence[str]) -> bool:
     return any(LEGACY_GROUPS.get(name, name) in ("kube_control_plane", "etcd") for name in group_names)
+
+
+def is_choice(pattern: str | list[str] | None, limit: str | None) -> bool:
+    """Tell whether the operator named the hosts. Leaving some out, or retrying those that failed, names none."""
+
+    def picked(text: str | list[str] | None) -> list[str]:
+        return [term for term in split_host_pattern(text or []) if not term.startswith(("!", "@"))]
+
+    return bool(picked(pattern)) or any(term not in ("all", "*") for term in picked(limit))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .cause import KUBELET_DOWN, is_doubt, keeps_kubelet_down, stands_in_the_way
+from .cause import KUBELET_DOWN, forbids_reboot, keeps_kubelet_down, stands_in_the_way
 from .checks.kubelet_service import FAILING
 from .findings import Finding, Remedy
 from .fixes.registry import position, run_remedy
@@ -51,7 +51,7 @@ class Repair:
 
 def why_not(finding: Finding, options: Options) -> str | None:
     """Say why a finding that has remedies will not get them."""
-    if finding.id not in options.selected:
+    if not {finding.id, finding.fix.borrowed_from or finding.id} <= options.selected:
         return "left out by kubeready_only or kubeready_skip"
     # A fix that ends in a reboot can go ahead as far as the reboot.
     needs = [*finding.fix.needs, *(["reboot"] if list(finding.fix.remedies) == [REBOOT] else [])]
@@ -123,8 +123,7 @@ def _obstacle(remedy: Remedy, findings: list[Finding], node: Node) -> Finding | 
     for finding in findings:
         if remedy.starts_kubelet and stands_in_the_way(finding, node):
             return finding
-        strikes_at_boot = node.kubelet_is_running and finding.stops_start and "next_boot" in finding.when
-        if remedy == REBOOT and (strikes_at_boot or is_doubt(finding, node)):
+        if remedy == REBOOT and forbids_reboot(finding, node):
             return finding
     return None
 

@@ -6,8 +6,10 @@ It lives in Ansible's private temporary folder, which Ansible removes when the r
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -49,6 +51,16 @@ class RunStore:
             os.link(staged, self._path(shelf, key))
         staged.unlink()
         return self.get(shelf, key)
+
+    def remove(self, shelf: str, key: str) -> None:
+        self._path(shelf, key).unlink()
+
+    @contextlib.contextmanager
+    def exclusive(self) -> Iterator[None]:
+        self._directory.mkdir(parents=True, exist_ok=True)
+        with (self._directory / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
 
     def clear(self, shelf: str) -> None:
         for path in (self._directory / shelf).glob("*.json"):

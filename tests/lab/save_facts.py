@@ -3,7 +3,6 @@
 import json
 
 from harness import Node
-
 from lab.paths import PROJECT
 
 SAVED = PROJECT / "tests/unit/fixtures/nodes"

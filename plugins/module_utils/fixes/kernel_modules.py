@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
+from ..bridges import endangered_bridge
 from ..change.change import Change
 from ..errors import NodeError
 from ..formats.modprobe_conf import module_name
@@ -47,25 +48,9 @@ def _obstacle(host: Host, name: str, module: Module, directory: str) -> str | No
         return f"it is not in {directory}"
     if module["denied_by"]:
         return f"it is denied by policy: {module['denied_by']}"
-    if name == "br_netfilter" and module["state"] == "available" and (bridge := _endangered_bridge(host)):
+    if name == "br_netfilter" and module["state"] == "available" and (bridge := endangered_bridge(host)):
         return f"iptables drops forwarded packets, so loading it would cut off what is bridged on {bridge}"
     return None
-
-
-def _endangered_bridge(host: Host) -> str | None:
-    """With br_netfilter, frames between a bridge's ports must pass the FORWARD chain."""
-    for port in host.glob("/sys/class/net/*/brif/*"):
-        *_, bridge, _, name = port.split("/")
-        is_machine = any(host.exists(f"/sys/class/net/{name}/{sign}") for sign in ("tun_flags", "device", "bonding"))
-        if is_machine and _drops_forwarded(host):
-            return bridge
-    return None
-
-
-def _drops_forwarded(host: Host) -> bool:
-    # With neither backend loaded there are no rules, and asking would load one.
-    has_rules = any(host.exists(f"/sys/module/{backend}") for backend in ("nf_tables", "iptable_filter"))
-    return bool(has_rules and host.which("iptables") and "-P FORWARD DROP" in host.run(["iptables", "-S"]).out)
 
 
 def _with_names(content: bytes, names: list[str]) -> bytes:

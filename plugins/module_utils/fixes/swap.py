@@ -15,6 +15,8 @@ from ..swap.sources import FSTAB, find_sources
 from ..swap.usage import DEFAULT_RESERVE_MIB, MIB, Area, lack_of_headroom, read_usage
 from .service import reload_units
 
+_NODE_UNITS = ("kubelet.service", "containerd.service", "crio.service", "docker.service")
+
 
 def disable_swap(change: Change, swapoff: bool, reserve_mib: int | None, timeout: int) -> None:
     host = change.host
@@ -66,6 +68,9 @@ def _drop_stale_units(change: Change, kept: list[str]) -> None:
         return
     if change.host.exists("/dev/nvidiactl"):
         change.note("systemd was not reloaded, which can cut pods off their GPUs; swap may return until a reboot")
+    elif edited := [unit["name"] for unit in systemd.units(change.host, *_NODE_UNITS) if unit["needs_reload"]]:
+        reason = f"which would also apply someone's edit of {edited[0]}"
+        change.note(f"systemd was not reloaded, {reason}; swap may return until a reload or reboot")
     else:
         reload_units(change)
 

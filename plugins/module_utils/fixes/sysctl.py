@@ -7,6 +7,7 @@ import re
 from functools import partial
 from typing import Any, Mapping
 
+from ..bridges import endangered_bridge
 from ..change.change import Change
 from ..errors import NodeError
 from ..formats import sysctl_conf
@@ -34,7 +35,10 @@ def ensure_sysctls(change: Change, values: Mapping[str, Any], minimums: Mapping[
         # Bridge keys appear with br_netfilter, which a plan has not loaded.
         if sysctl["value"] is None and not key.startswith("net.bridge."):
             raise NodeError(f"this kernel has no setting {key}")
-        if not container or key.startswith(_NAMESPACED):
+        turns_filter_on = key.startswith("net.bridge.bridge-nf-call-") and (sysctl["value"], wanted[key]) == ("0", "1")
+        if turns_filter_on and (bridge := endangered_bridge(host)):
+            change.leave(f"iptables drops forwarded packets, so {key} = 1 would cut off what is bridged on {bridge}")
+        elif not container or key.startswith(_NAMESPACED):
             found[key] = sysctl
         elif not _satisfies(sysctl["value"], wanted[key], key in floors):
             change.leave(f"this is a container ({container}): set {key} = {wanted[key]} on its host")

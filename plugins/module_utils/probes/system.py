@@ -11,6 +11,13 @@ from ..formats import environment_file
 from ..host import Host
 
 _MARKERS = {"/.dockerenv": "docker", "/run/.containerenv": "podman"}
+_CONTROL_PLANE_SIGNS = (
+    "/etc/kubernetes/manifests/etcd*",
+    "/etc/kubernetes/manifests/kube-apiserver*",
+    "/var/lib/etcd/member",
+    "/var/lib/rancher/*/server/db",
+    "/var/lib/k0s/etcd",
+)
 
 
 class System(TypedDict):
@@ -23,6 +30,7 @@ class System(TypedDict):
     container: str | None
     """lxc, docker, systemd-nspawn and the like; None on a machine with a kernel of its own."""
     user_namespace: bool
+    is_control_plane: bool
 
 
 def probe_system(host: Host) -> System:
@@ -37,6 +45,7 @@ def probe_system(host: Host) -> System:
         has_systemd=systemd.is_running(host),
         container=container_of(host),
         user_namespace=in_user_namespace(host),
+        is_control_plane=any(host.glob(sign) for sign in _CONTROL_PLANE_SIGNS),
     )
 
 

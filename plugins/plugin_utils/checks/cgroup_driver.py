@@ -14,6 +14,7 @@ from ..runtime.facts import configured_by, is_serving, runs_with_its_files
 from ..runtime.remedies import containerd_fix, restart_fix
 from ..survey import Survey
 from ..topic import Topic
+from .runtime_config import file_findings
 
 ID = "cgroup.driver_mismatch"
 
@@ -56,7 +57,8 @@ def check(cgroups: PodCgroups, node: Node) -> Iterator[Finding]:
         when = moments(own != running, later.differ)
         yield Finding(ID, "blocker", summary, evidence, fix, when, stops_start=True)
     elif not now.differ:
-        yield Finding(ID, "warning", f"from their next start, {summary}", evidence, fix, when)
+        summary = f"from their next start, {summary}"
+        yield Finding(ID, "warning", summary, evidence, fix, when, bars_restart=True, subject="cgroupDriver")
     elif now.runtime == "systemd":
         yield Finding(ID, "blocker", f"no pod starts: {summary}", evidence, fix, when)
     elif cgroups["is_v2"]:
@@ -84,7 +86,8 @@ def _fix(node: Node, cgroups: PodCgroups, now: Drivers, later: Drivers) -> Fix:
     name = configured_by(node.runtime)
     if not later.differ:
         if now.runtime != later.runtime:
-            return restart_fix(node, name)
+            is_broken = any(file_findings(node))
+            return Fix(f"Repair {name}'s configuration, and restart it.") if is_broken else restart_fix(node, name)
         restart = Remedy("service", {"name": node.kubelet["unit"]["name"], "state": "restarted"}, starts_kubelet=True)
         return automatic("Restart the kubelet, whose files are right.", restart, needs=("restart",))
     wanted = _safer_driver(node, cgroups, now)

@@ -153,14 +153,14 @@ def _fault(runtime: RuntimeFacts, name: str) -> str | None:
 def _revival(node: Node, name: str) -> Fix:
     """A runtime whose files are broken cannot be started until they are repaired, and that repair starts it."""
     unit = node.runtime["services"][name]["unit"]
-    broken = next((finding for finding in file_findings(node) if finding.blocks_now), None)
+    broken = max(file_findings(node), key=lambda finding: finding.blocks_now, default=None)
     if broken is None or name != configured_by(node.runtime):
         return restart_fix(node, name)
     if not broken.fix.remedies:
         return Fix(f"Repair its configuration first; then start {unit['name']}.")
     start = restart_fix(node, name, start_only=True).remedies if not unit["enabled"] else ()
     text = "The repair of its configuration starts it."
-    return automatic(text, *broken.fix.remedies, *start, needs=broken.fix.needs)
+    return replace(automatic(text, *broken.fix.remedies, *start, needs=broken.fix.needs), borrowed_from=broken.id)
 
 
 def _starts_at_boot(node: Node, name: str) -> bool:

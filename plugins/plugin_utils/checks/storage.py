@@ -81,10 +81,11 @@ def _unwritable(usage: Usage, held: list[Folder], node: Node) -> Iterator[Findin
         faults = [("is read-only", Fix("Look in `dmesg` for I/O errors; repair it, and mount it for writing."), True)]
     for fault, fix, refuses_sockets in faults:
         # A kubelet that is past its start is no better off: its pods cannot work either.
-        stops_start = refuses_sockets and held[0]["role"] == "nodefs" and not node.kubelet_is_running
+        is_fatal = refuses_sockets and held[0]["role"] == "nodefs"
+        stops_start = is_fatal and not node.kubelet_is_running
         summary = f"{_name(usage)} {fault}"
         finding = Finding(ID, "blocker", summary, [_holds(held)], fix, stops_start=stops_start, subject=usage["point"])
-        yield replace(finding, starves_runtime=held[-1]["role"] == "imagefs")
+        yield replace(finding, bars_restart=is_fatal, starves_runtime=held[-1]["role"] == "imagefs")
 
 
 def _low(resource: _Resource, usage: Usage, held: list[Folder], node: Node) -> Iterator[Finding]:

@@ -34,7 +34,7 @@ def ensure_settings(
     for key, value in changes.items():
         _set(edit, config, key, value)
     why = ", ".join(f"set {key} to {_as_text(value)}" for key, value in changes.items())
-    return edit.apply(why, restart, alone)
+    return edit.apply(why, restart, alone, cures=changes)
 
 
 def _require_scalars(settings: Mapping[str, Any]) -> None:

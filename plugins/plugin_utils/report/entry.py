@@ -86,6 +86,20 @@ def remediation(record: Repair, run_id: str, check_mode: bool, withheld: str | N
     )
 
 
+def combined(earlier: Remediation, later: Remediation) -> Remediation:
+    """Tell two repairs of one host as one. A plan and a real repair do not add up."""
+    if earlier["check_mode"] != later["check_mode"]:
+        return earlier if later["check_mode"] else later
+    return {
+        **later,
+        "cause_before": earlier["cause_before"],
+        "fixed": _unique([*earlier["fixed"], *later["fixed"]]),
+        "changes": [*earlier["changes"], *later["changes"]],
+        "notes": _unique([*earlier["notes"], *later["notes"]]),
+        "errors": [*earlier["errors"], *later["errors"]],
+    }
+
+
 def _merged(parts: list[Finding]) -> FindingEntry:
     """The gravest part speaks for the finding. The others add to its evidence and its fix."""
     parts.sort(key=lambda part: (get_args(Severity).index(part.severity), "now" not in part.when))

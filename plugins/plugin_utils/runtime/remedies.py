@@ -43,5 +43,6 @@ def _with_risk(text: str, runtime: RuntimeFacts, name: str) -> str:
 
 def _restarts_kubelet(node: Node, name: str) -> bool:
     """A kubelet whose unit requires the runtime is restarted along with it, and so it must be able to come back."""
-    is_bound = "kubelet.service" in node.runtime["services"][name]["unit"]["dependents"]
-    return is_bound and is_serving(node.runtime) and node.kubelet_is_running
+    unit = node.runtime["services"][name]["unit"]
+    is_restart = unit["active_state"] not in ("inactive", "failed")
+    return is_restart and "kubelet.service" in unit["dependents"] and node.kubelet_is_running

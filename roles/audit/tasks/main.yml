@@ -4,11 +4,5 @@
     report_unreachable: true
   register: audit_result
 
-- name: Summary # noqa: run-once[task]
+- name: Summary
   kubeready.node.report:
-  run_once: true
-
-- name: Apply kubeready_fail_on
-  ansible.builtin.fail:
-    msg: "{{ audit_result.failure }}"
-  when: audit_result.failure is truthy

@@ -1,4 +1,5 @@
 ---
+allow_duplicates: true
 galaxy_info:
   author: The kubeready.node maintainers
   description: Align the cgroup driver, and set the boot arguments that the kubelet needs

@@ -1,4 +1,5 @@
 ---
+allow_duplicates: true
 galaxy_info:
   author: The kubeready.node maintainers
   description: Install conntrack where the Kubernetes version needs it

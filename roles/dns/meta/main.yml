@@ -1,4 +1,5 @@
 ---
+allow_duplicates: true
 galaxy_info:
   author: The kubeready.node maintainers
   description: Point the kubelet at a resolv.conf that does not make CoreDNS loop

@@ -1,4 +1,5 @@
 ---
+allow_duplicates: true
 galaxy_info:
   author: The kubeready.node maintainers
   description: Give the kubelet a /dev/kmsg that opens, also after a reboot

@@ -1,4 +1,5 @@
 ---
+allow_duplicates: true
 galaxy_info:
   author: The kubeready.node maintainers
   description: Clear removed flags and bad checkpoints, then start and enable the kubelet

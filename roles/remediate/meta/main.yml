@@ -1,4 +1,5 @@
 ---
+allow_duplicates: true
 galaxy_info:
   author: The kubeready.node maintainers
   description: Audit a node, fix what keeps its kubelet from working, and verify

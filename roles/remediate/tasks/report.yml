@@ -1,9 +1,3 @@
 ---
-- name: Summary # noqa: run-once[task]
+- name: Summary
   kubeready.node.report:
-  run_once: true
-
-- name: Fail where a blocker remains
-  ansible.builtin.fail:
-    msg: "{{ remediate_result.failure }}"
-  when: remediate_result.failure is truthy

@@ -1,4 +1,5 @@
 ---
+allow_duplicates: true
 galaxy_info:
   author: The kubeready.node maintainers
   description: Set and persist the sysctls and inotify limits that this node needs

@@ -108,3 +108,12 @@ def test_the_installed_collection_audits(play, tmp_path, source):
     assert done.returncode == 0, done.stdout
     assert "python.missing" not in str(report)
     assert report["here"]["passed"]
+
+
+def test_a_role_that_skips_the_first_host_still_reports_the_others(tmp_path):
+    role = {"role": "kubeready.node.audit", "when": "inventory_hostname != 'a'"}
+    (tmp_path / "site.yml").write_text(json.dumps([{"hosts": "all", "gather_facts": False, "roles": [role]}]))
+    (tmp_path / "hosts.ini").write_text("".join(f"{name} {NO_PYTHON}\n" for name in "abc"))
+    done = command(tmp_path, "ansible-playbook", "-i", "hosts.ini", "site.yml", "-e", "kubeready_report_dir=out")
+    assert done.stdout.count("2 hosts: 2 blocked") == 1
+    assert list(json.loads((tmp_path / "out/report.json").read_text())["hosts"]) == ["b", "c"]

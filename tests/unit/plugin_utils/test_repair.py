@@ -1,5 +1,7 @@
 """The order and the guards of a repair. Modules and audits are scripted here; the lab runs the real ones."""
 
+from dataclasses import replace
+
 import pytest
 from ansible_collections.kubeready.node.plugins.plugin_utils import repair as repairing
 from ansible_collections.kubeready.node.plugins.plugin_utils.findings import Finding, Fix, Remedy, automatic, unknown
@@ -76,7 +78,12 @@ def test_a_fix_without_consent_is_skipped_and_names_the_word(run):
 
 
 @pytest.mark.parametrize(
-    "dormant", [fault("kubelet.config_invalid", severity="warning", stops_start=True), unknown("swap.active", "hung")]
+    "dormant",
+    [
+        fault("kubelet.config_invalid", severity="warning", stops_start=True),
+        fault("storage.low", bars_restart=True),
+        unknown("swap.active", "hung"),
+    ],
 )
 def test_a_working_kubelet_is_not_restarted_unless_it_would_come_back(run, dormant):
     ran, record = run([dormant, LOOP], kubeready_allow="restart")
@@ -123,3 +130,18 @@ def test_a_node_that_worked_and_no_longer_does_is_worse(run):
     warning = fault("kmsg.wrong_device", Remedy("kmsg"), severity="warning")
     assert run([warning], then=[[fault("kubelet.not_running")]])[1].made_worse
     assert not run([SWAP, DOWN], then=[[fault("cni.missing")]])[1].made_worse
+
+
+@pytest.mark.parametrize("finding_id", ["runtime.config_invalid", "kubelet.not_running", "cgroup.driver_mismatch"])
+def test_a_working_node_is_not_rebooted_into_a_known_fault(run, finding_id):
+    dormant = fault(finding_id, severity="warning", when=("next_boot",))
+    ran, record = run([CGROUP, dormant], then=[[dormant]], kubeready_allow="boot_args,reboot")
+    assert ran == ["boot_args"]
+    assert finding_id in record.left["cgroup.v2_unsupported"][0]
+
+
+def test_skipping_a_fault_also_holds_back_a_fix_that_borrows_its_remedy(run):
+    fix = replace(automatic("", Remedy("swap")), borrowed_from="runtime.config_invalid")
+    down = Finding("runtime.not_running", "blocker", "", (), fix)
+    assert run([down])[0] == ["swap"]
+    assert run([down], kubeready_skip="runtime.config_invalid")[0] == []

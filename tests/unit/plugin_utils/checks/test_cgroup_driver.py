@@ -46,6 +46,7 @@ def test_file_that_changed_under_a_running_pair_is_a_warning(runtime):
     runtime.host.put(CONFIG, GOOD)
     runtime.set_kubelet(cgroupDriver="cgroupfs")
     assert (runtime.finding().severity, runtime.finding().fix.remedies[0].module) == ("warning", "kubelet_config")
+    assert runtime.finding().bars_restart
 
 
 def test_right_files_need_only_a_restart_of_the_stale_side(runtime):

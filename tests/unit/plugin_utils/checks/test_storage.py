@@ -125,3 +125,10 @@ def test_a_guest_needs_the_device_from_its_host(host):
     [finding] = findings_of(facts, "rootfs.")
     assert finding.fix.where == "host"
     assert "lxc.mount.entry = /dev/loop10 dev/loop10 none bind,create=file" in finding.fix.text
+
+
+@pytest.mark.parametrize(
+    ("node", "bars"), [({"inodes_free": 0}, True), ({"read_only": True}, True), ({"free_gib": 9}, False)]
+)
+def test_a_disk_that_takes_no_new_file_bars_a_restart(node, bars):
+    assert [finding.bars_restart for finding in findings_of(disk(**node), "storage.")] == [bars]

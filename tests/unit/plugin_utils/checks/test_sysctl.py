@@ -198,3 +198,13 @@ def test_bad_input_changes_nothing(host, arguments):
     with pytest.raises(NodeError):
         fix(host, **arguments)
     assert host.snapshot() == before
+
+
+def test_bridged_machines_are_not_cut_off(host):
+    live(host, {IPV4_BRIDGE: 0})
+    for path in ("class/net/br0/brif/vnet0", "class/net/vnet0/tun_flags", "module/nf_tables/initstate"):
+        host.put(f"/sys/{path}")
+    host.programs["iptables"] = "-P FORWARD DROP\n"
+    result = fix(host, {IPV4_BRIDGE: 1})
+    assert "br0" in result["left"][0]
+    assert not result["changed"]
