@@ -78,7 +78,7 @@ RESERVED_LABELS_REJECTED = (1, 16)  # cmd/kubelet/app/options/options.go, Valida
 DROP_IN_NEEDS_API_VERSION = (1, 32)  # cmd/kubelet/app/server.go, mergeKubeletConfigurations
 IN_TREE_CLOUDS_REMOVED = (1, 31)  # the same file, run
 IN_TREE_CLOUDS_DISABLED = (1, 29)  # the same, with the gate DisableCloudProviders on by default
-CLOUDS_REMOVED_EARLIER = {"openstack": (1, 26), "aws": (1, 27)}  # CHANGELOG-1.26 and CHANGELOG-1.27
+CLOUDS_REMOVED_EARLIER = {"openstack": (1, 26), "aws": (1, 27)}  # github.com/kubernetes/website/issues/46481
 # pkg/kubelet/apis/config/validation/validation.go
 SWAP_BEHAVIORS_CHANGED = (1, 30)
 ENFORCEMENTS_MUST_DIFFER = (1, 31)

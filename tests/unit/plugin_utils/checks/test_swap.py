@@ -175,6 +175,16 @@ def test_systemd_forgets_the_unit_before_swapoff(host, has_gpu):
     assert not fix(host)["changed"]
 
 
+def test_a_reload_does_not_apply_someones_pending_edit(host):
+    swap_on(host)
+    in_fstab(host)
+    host.put("/run/systemd/system/.keep")
+    swap_unit = "Id=dev-vdb1.swap\nLoadState=loaded\nWantedBy=\nRequiredBy=swap.target\n"
+    host.programs["systemctl"] = lambda argv: "NeedDaemonReload=yes\n" if "kubelet.service" in argv else swap_unit
+    assert "someone's edit of kubelet.service" in fix(host)["notes"][0]
+    assert ["systemctl", "daemon-reload"] not in host.ran
+
+
 def test_intended_swap(host):
     swap_on(host)
     assert judged(host, TOPIC, node_facts(failSwapOn=False)) == []
