@@ -25,7 +25,7 @@ def test_one_audit_finds_every_fault_and_changes_nothing(node: Node, expected: A
         finding = audit.finding(finding_id)
         assert "now" in finding["when"]
         assert (finding["fix"]["where"], finding["fix"]["needs"]) == ("node", [])
-    assert audit.ids("blocker") <= set(expected["findings"])
+    assert audit.ids("blocker") == {*expected["findings"], "kubelet.not_running"}
     assert audit.changed == 0
     assert node_state(node) == before
 

@@ -53,10 +53,12 @@ class Run:
 
 def run_ansible(program: str, *arguments: str | Path, inventory: Path = INVENTORY) -> Run:
     """The output is also printed, so that pytest shows it when a test fails."""
+    # Molecule hands its own settings down, forced colour among them.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
     done = subprocess.run(
         [Path(sys.executable).with_name(program), "--inventory", inventory, *arguments],
         cwd=PROJECT,
-        env={**os.environ, "ANSIBLE_CONFIG": str(PROJECT / "ansible.cfg"), "ANSIBLE_NOCOLOR": "1"},
+        env={**inherited, "ANSIBLE_CONFIG": str(PROJECT / "ansible.cfg"), "ANSIBLE_NOCOLOR": "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
