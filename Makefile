@@ -29,7 +29,7 @@ lint: dev lab-types
 	$(BIN)/mypy
 	$(BIN)/ansible-lint
 
-unit: dev
+unit: dev .cache/kubespray-ansible/stamp
 	$(BIN)/pytest -q
 
 ## Save the facts of lab nodes again, for the unit tests.
@@ -48,6 +48,12 @@ dev: .venv/dev.stamp $(LINK)
 
 .venv/dev.stamp: requirements-dev.txt .venv/run.stamp
 	$(BIN)/pip install --quiet -r requirements-dev.txt
+	@touch $@
+
+# The gate of `preflight` is also tested on the Ansible that Kubespray pins.
+.cache/kubespray-ansible/stamp: requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet -r requirements.txt 'ansible-core==2.18.*'
 	@touch $@
 
 # Ansible, pytest and mypy find a collection only under ansible_collections/NAMESPACE/NAME.

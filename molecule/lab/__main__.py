@@ -5,9 +5,9 @@ import subprocess
 import sys
 
 from . import programs, vm
-from .access import GUEST_ADDRESSES, VM_HOST
+from .access import VM_HOST
 from .errors import LabError
-from .guests import start_guest
+from .guests import GUESTS, start_guest
 from .lock import vm_lock
 from .machine import Machine
 from .paths import INVENTORY, SSH_CONFIG
@@ -15,7 +15,7 @@ from .paths import INVENTORY, SSH_CONFIG
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="lab", description="A VM with a real kubelet. Commands wait for its lock.")
-    parser.add_argument("--host", choices=[VM_HOST, *GUEST_ADDRESSES], default=VM_HOST, help="the VM or a guest")
+    parser.add_argument("--host", choices=[VM_HOST, *GUESTS], default=VM_HOST, help="the VM or a guest")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("up", help="build what is missing and start the VM")
     commands.add_parser("down", help="stop the VM")

@@ -3,7 +3,7 @@
 from .paths import INVENTORY, SSH_CONFIG, SSH_KEY, socket_dir
 
 VM_HOST = "node"
-GUEST_ADDRESSES = {"lxc-node": "10.0.3.2", "docker-node": "172.17.0.2"}
+GUEST_ADDRESSES = {"lxc-node": "10.0.3.2", "lxc-node-2": "10.0.3.3", "docker-node": "172.17.0.2"}
 
 
 def write_access_files(port: int) -> None:

@@ -8,7 +8,7 @@ from .host import run, run_as_root
 INSTALLED = (
     *("systemd-sysv", "udev", "dbus", "kmod", "procps", "iproute2", "iptables", "openssh-server", "sudo", "python3"),
     *("linux-image-cloud-amd64", "grub-pc-bin", "grub2-common", "busybox-static", "apt-utils"),
-    *("containerd", "containernetworking-plugins", "conntrack", "docker.io", "lxc", "lxcfs"),
+    *("containerd", "containernetworking-plugins", "conntrack", "docker.io", "lxc", "lxcfs", "lxd"),
     *("e2fsprogs", "btrfs-progs", "fdisk", "gdisk", "openssl", "curl"),
 )
 # In the image's own apt repository, for tests to install.

@@ -2,6 +2,8 @@
 
 from .machine import Machine
 
+GUESTS = ("lxc-node", "docker-node")
+
 
 def start_guest(name: str) -> None:
     """Start a guest on a freshly reset VM. Its kubelet works until the guest restarts and loses /dev/kmsg."""

@@ -2,7 +2,7 @@
 
 import tarfile
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import debian
@@ -86,6 +86,9 @@ PROGRAMS: dict[str, FromConda | FromDebian] = {
         "c08a38880c25d4e5ac2be81f308530d3be55a25b7ee6cbeea67552a449273c7e",
     ),
     "containerd-1.7": FromDebian(CONTAINERD_BINARIES, "containerd", "trixie"),
+}
+PROGRAMS |= {
+    f"kubeadm-{release}": replace(PROGRAMS[f"kubelet-{release}"], binaries=("kubeadm",)) for release in ("1.31", "1.34")
 }
 
 

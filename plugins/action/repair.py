@@ -75,8 +75,8 @@ class ActionModule(NodeAction):
         shown = record.before if session.check_mode else record.after
         entry = unreachable_entry(lost) if lost else audit_entry(shown, Node(record.facts, session.options.intent))
         entry["remediation"] = remediation(record, session.run_id, session.check_mode, withheld)
-        error = next(iter(record.errors), None if withheld == _NOT_A_NODE else withheld)
-        result = self._result(entry, record.after, error)
+        reason = next(iter(record.errors), None if withheld == _NOT_A_NODE else withheld)
+        result = self._result(entry, record.after, reason)
         if self._task.diff:
             result["diff"] = {"prepared": "".join(record.diffs)}
         return {**result, "changed": bool(record.changes)}

@@ -26,6 +26,11 @@ class CannotAudit(Exception):
         self.finding_id = finding_id
 
 
+class NoPython(CannotAudit):
+    def __init__(self) -> None:
+        super().__init__("python.missing", "Ansible finds no Python on this host")
+
+
 class Unreachable(Exception):
     """The connection to the host failed."""
 

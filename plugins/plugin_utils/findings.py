@@ -9,6 +9,7 @@ from typing import Any, Literal
 Severity = Literal["blocker", "unknown", "warning", "info"]
 Moment = Literal["now", "next_boot", "target_version"]
 Where = Literal["node", "host", "inventory", "manual"]
+Installer = Literal["fixes", "fails", "breaks"]
 Consent = Literal["restart", "drain", "kubelet_state", "boot_args", "reboot", "host_swap"]
 
 
@@ -32,6 +33,8 @@ class Fix:
     """The remedies help, and the fault stays."""
     borrowed_from: str | None = None
     """The id whose remedies these are. Leaving that one unfixed leaves this one too."""
+    caveat: str = ""
+    """Told to the operator once the remedies have run, when the finding itself is gone."""
 
 
 def automatic(text: str, *remedies: Remedy, needs: Sequence[Consent] = (), partial: bool = False) -> Fix:
@@ -58,6 +61,10 @@ class Finding:
     """Something is used up without which no runtime starts, so this explains one that is down."""
     from_log: bool = False
     """Only the journal shows it."""
+    blocks_install: bool = False
+    """A warning only because nothing is installed yet. To `preflight` it is a blocker."""
+    installer: Installer | None = None
+    """Set by `preflight` alone."""
 
     @property
     def blocks_now(self) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
 from ..module_utils.probes.kubelet import probe_kubelet
 from ..module_utils.probes.network import Network, probe_network
@@ -15,6 +16,7 @@ from .kubelet.facts import kubelet_facts
 from .node import Facts, Node
 from .runtime.facts import gather_runtime
 from .survey import Pending, Survey
+from .topic import Topic
 
 
 def gather_shared(survey: Survey, kubelet_wait: float = 0) -> Facts:
@@ -35,10 +37,10 @@ def gather_shared(survey: Survey, kubelet_wait: float = 0) -> Facts:
     return facts
 
 
-def gather_facts(survey: Survey, kubelet_wait: float = 0) -> Facts:
+def gather_facts(survey: Survey, kubelet_wait: float = 0, further: Iterable[Topic[Any]] = ()) -> Facts:
     facts = gather_shared(survey, kubelet_wait)
     node = Node(facts)
-    for topic in TOPICS:
+    for topic in (*TOPICS, *further):
         try:
             if topic.applies(node):
                 _add(facts, topic.name, partial(topic.gather, survey, node))

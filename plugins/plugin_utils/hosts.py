@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from ansible.inventory.manager import split_host_pattern
 
-from .intent import KUBESPRAY_NODE_GROUPS, LEGACY_GROUPS
+from .kubespray import LEGACY_GROUPS, NODE_GROUPS
 
 Groups = Mapping[str, Sequence[str]]
 
@@ -16,7 +16,7 @@ def with_kubespray_groups(groups: Groups) -> dict[str, list[str]]:
     members = {name: dict.fromkeys(hosts) for name, hosts in groups.items()}
     for name, hosts in groups.items():
         current = LEGACY_GROUPS.get(name, name)
-        if current in KUBESPRAY_NODE_GROUPS:
+        if current in NODE_GROUPS:
             for group in (current, "k8s_cluster"):
                 members.setdefault(group, {}).update(dict.fromkeys(hosts))
     return {name: list(hosts) for name, hosts in members.items()}

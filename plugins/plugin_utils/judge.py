@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from .catalog import depth
 from .cause import choose_cause, with_journal
@@ -12,7 +12,9 @@ from .checks.topics import TOPICS
 from .errors import reason_for
 from .findings import Finding, Fix, unknown
 from .intent import Intent
+from .kubelet.inventory_fixes import in_inventory
 from .node import Facts, Node
+from .topic import Topic
 from .version import Version
 
 Status = Literal["unreachable", "blocked", "unknown", "ready"]
@@ -24,6 +26,11 @@ class Verdict:
     passed: list[str]
     cause: str | None
 
+    @classmethod
+    def of(cls, findings: Iterable[Finding], checked: Iterable[str], cause: str | None) -> Verdict:
+        found = sorted(findings, key=lambda finding: depth(finding.id))
+        return cls(found, sorted(set(checked) - {finding.id for finding in found}, key=depth), cause)
+
     @property
     def status(self) -> Status:
         severities = {finding.severity for finding in self.findings}
@@ -32,12 +39,12 @@ class Verdict:
 
 def judge(facts: Facts, intent: Intent) -> Verdict:
     node = Node(facts, intent)
-    present, checked = _run_checks(node)
+    present, checked = run_checks(node, TOPICS)
     findings = [_for_this_kubelet(finding, node) for finding in present]
     if "kubelet" in facts["sections"]:
         findings += _from_next_boot(node, present)
         findings += _from_upgrade(node, present)
-        findings = with_journal(findings, checked, node)
+        findings = [in_inventory(finding, node) for finding in with_journal(findings, checked, node)]
     passed = sorted(checked - {finding.id for finding in findings}, key=depth)
     if "system" in facts["sections"] and not node.system["is_root"]:
         findings = _without_root(findings)
@@ -51,10 +58,10 @@ def cannot_audit(finding_id: str, reason: str) -> Verdict:
     return Verdict([unknown(finding_id, reason)], [], None)
 
 
-def _run_checks(node: Node) -> tuple[list[Finding], set[str]]:
+def run_checks(node: Node, topics: Iterable[Topic[Any]]) -> tuple[list[Finding], set[str]]:
     findings: list[Finding] = []
     checked: set[str] = set()
-    for topic in TOPICS:
+    for topic in topics:
         own: list[Finding] = []
         try:
             if not topic.applies(node):
@@ -88,7 +95,7 @@ def _prefixed(finding: Finding, prefix: str, severity: Literal["warning"] | None
 
 
 def _new_blockers(node: Node, seen: set[tuple[str, str]]) -> Iterator[Finding]:
-    for finding in _run_checks(node)[0]:
+    for finding in run_checks(node, TOPICS)[0]:
         if finding.severity == "blocker" and (finding.id, finding.subject) not in seen:
             yield finding
 

@@ -69,6 +69,10 @@ class Node:
         return self.system["container"]
 
     @property
+    def platform(self) -> str:
+        return self.system["platform"] or self.container or ""
+
+    @property
     def distribution(self) -> Distribution | None:
         known, stated = DISTRIBUTIONS.get(self.kubelet["distribution"] or ""), self.kubelet["stated"]
         return known.with_stated(stated) if known and stated else known

@@ -11,7 +11,8 @@ from typing import Any, get_args
 from .catalog import RULES, topic_of
 from .errors import BadInput, Undecidable
 from .findings import Consent
-from .intent import KUBESPRAY_DEFAULTS, KUBESPRAY_NODE_GROUPS, LEGACY_GROUPS, Intent
+from .intent import Intent
+from .kubespray import DEFAULTS, LEGACY_GROUPS, NODE_GROUPS
 from .version import Version
 
 Lookup = Callable[[str], Any]
@@ -44,13 +45,15 @@ def read_options(lookup: Lookup, groups: Collection[str]) -> Options:
 
     only, skip = finding_ids("kubeready_only", own("only")), finding_ids("kubeready_skip", own("skip"))
     variables, unreadable = _kubespray_variables(lookup)
+    current = frozenset(LEGACY_GROUPS.get(group, group) for group in groups)
     return Options(
         intent=Intent(
             target=target_version(own("target_version")),
             proxy_mode=_choice("kubeready_proxy_mode", own("proxy_mode"), _PROXY_MODES),
             network_plugin=_choice("kubeready_network_plugin", own("network_plugin"), None),
             donor=str(own("containerd_donor") or "").strip() or None,
-            in_kubespray_groups=any(LEGACY_GROUPS.get(group, group) in KUBESPRAY_NODE_GROUPS for group in groups),
+            in_kubespray_groups=not current.isdisjoint(NODE_GROUPS),
+            groups=current,
             variables=variables,
             unreadable=unreadable,
         ),
@@ -111,7 +114,7 @@ def _seconds(variable: str, value: Any) -> float:
 
 def _kubespray_variables(lookup: Lookup) -> tuple[dict[str, Any], frozenset[str]]:
     variables, unreadable = {}, set()
-    for name, default in KUBESPRAY_DEFAULTS.items():
+    for name, default in DEFAULTS.items():
         try:
             value = lookup(name)
         except Undecidable:

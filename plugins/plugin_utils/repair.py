@@ -17,7 +17,7 @@ REBOOT = Remedy("reboot")
 
 # A fix can uncover a fault: only a runtime that runs can show that its CRI is off.
 _MOST_PASSES = 3
-_KUBELET_WAIT_SECONDS = 60
+KUBELET_WAIT_SECONDS = 60
 
 
 @dataclass
@@ -73,7 +73,7 @@ def repair(session: Session, record: Repair) -> None:
         if len(record.attempted) == attempted or (len(record.changes) == changes and record.errors):
             return
         will_come_up = not record.errors and not any(keeps_kubelet_down(finding) for finding in remaining)
-        record.facts = session.facts(_KUBELET_WAIT_SECONDS if will_come_up else 0)
+        record.facts = session.facts(KUBELET_WAIT_SECONDS if will_come_up else 0)
         record.after = judge(record.facts, session.options.intent)
         if record.errors:
             return
@@ -109,6 +109,7 @@ def _run_pass(session: Session, record: Repair, findings: list[Finding]) -> list
             reasons = _absorb(record, remedy, run_remedy(session, remedy))
         if not reasons:
             succeeded.append(remedy)
+            record.notes += [finding.fix.caveat for finding in served if finding.fix.caveat]
         for finding in served:
             for reason in reasons:
                 record.leave(finding.id, reason)

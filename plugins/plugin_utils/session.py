@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ..module_utils.scrub import scrub
-from .errors import CannotAudit
+from .errors import CannotAudit, NoPython
 from .gather import gather_facts
 from .node import Facts
 from .options import Options
@@ -19,10 +19,9 @@ T = TypeVar("T")
 ModuleResult = dict[str, Any]
 
 _NO_PYTHON = re.compile(
-    r"python[\d.]*'?: (command )?(not found|No such file)|interpreter.{0,200}(not found|No such file)"
-    r"|SyntaxError|requires .{0,30}Python",
-    re.I,
+    r"python[\d.]*'?: (command )?(not found|No such file)|interpreter.{0,200}(not found|No such file)", re.I
 )
+_OLD_PYTHON = re.compile(r"SyntaxError|requires .{0,30}Python", re.I)
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,10 @@ class Session:
         if "answers" in result:
             return list(result["answers"])
         said = " ".join(str(result.get(key) or "") for key in ("module_stderr", "msg"))
-        if result.get("rc") == 127 or _NO_PYTHON.search(f"{said} {result.get('module_stdout')}"):
-            raise CannotAudit("python.missing", "Ansible finds no Python 3.8 or later on this host")
+        printed = f"{said} {result.get('module_stdout')}"
+        if _OLD_PYTHON.search(printed):
+            raise CannotAudit("python.missing", "the Python of this host is too old for Ansible's modules")
+        if result.get("rc") == 127 or _NO_PYTHON.search(printed):
+            raise NoPython
         # Never the module's stdout: a reply that was cut short holds raw files.
         raise CannotAudit("access.denied", f"no module runs here: {scrub(' '.join(said.split()))[:300]}")

@@ -7,6 +7,7 @@ and the code runs again. It ends when a pass asks nothing new.
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
@@ -32,6 +33,8 @@ class Survey:
         self._prober = prober
         self._answers: dict[str, Mapping[str, Any]] = {}
         self._open: dict[str, Request] = {}
+        self.first_round = (0.0, 0.0)
+        """When it began and ended."""
 
     def ask(self, probe: Callable[Concatenate[Host, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Return what a probe finds on the node, or raise Undecidable. Pass its arguments by name."""
@@ -59,7 +62,7 @@ class Survey:
         self._answers[json.dumps({"probe": probe.__name__, "args": kwargs}, sort_keys=True)] = {"value": value}
 
     def complete(self, gather: Callable[[Survey], T]) -> T:
-        for _ in range(_MOST_ROUNDS):
+        for number in range(_MOST_ROUNDS):
             try:
                 gathered = gather(self)
             except Undecidable:
@@ -68,6 +71,8 @@ class Survey:
             else:
                 if not self._open:
                     return gathered
+            began = time.time()
             self._answers.update(zip(self._open, self._prober(list(self._open.values())), strict=True))
+            self.first_round = self.first_round if number else (began, time.time())
             self._open = {}
         return gather(self)

@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from kubelet_support import FolderNode
 from runtime_support import RuntimeNode
@@ -17,3 +19,10 @@ def folder_node(host, monkeypatch):
 @pytest.fixture
 def runtime(host, monkeypatch):
     return RuntimeNode(host, monkeypatch)
+
+
+@pytest.fixture
+def closed_port():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"ansible_host=127.0.0.1 ansible_port={reserved.getsockname()[1]}"

@@ -29,6 +29,7 @@ configure_node() {
     echo "$public_key" > "$root/etc/ssh/authorized_keys"
     in_root systemctl --quiet --root=/ enable kubelet containerd
     in_root systemctl --quiet --root=/ disable docker.service docker.socket lxc lxc-net lxc-monitord lxcfs
+    in_root systemctl --quiet --root=/ disable lxd.service lxd.socket lxd-containers.service
     in_root systemctl --quiet --root=/ mask getty.target apt-daily.timer apt-daily-upgrade.timer dpkg-db-backup.timer \
         e2scrub_all.timer e2scrub_reap.service fstrim.timer systemd-tmpfiles-clean.timer systemd-logind.service \
         modprobe@{configfs,dm_mod,drm,efi_pstore,fuse}.service sys-kernel-{config,debug,tracing}.mount \

@@ -21,6 +21,8 @@ _IPV6_FORWARDING = "net.ipv6.conf.all.forwarding"
 _LEARNED_DEFAULT_ROUTE = 0x50000  # RTF_ADDRCONF | RTF_DEFAULT
 # Of all keys, only these are known to belong to a container's own network namespace.
 _NAMESPACED = ("net.ipv4.", "net.ipv6.", "net.bridge.")
+# These keys appear with a module, which a plan has not loaded.
+_MODULES = {"net.bridge.": "br_netfilter", "net.netfilter.nf_conntrack_": "nf_conntrack"}
 
 
 def ensure_sysctls(change: Change, values: Mapping[str, Any], minimums: Mapping[str, Any]) -> None:
@@ -32,8 +34,7 @@ def ensure_sysctls(change: Change, values: Mapping[str, Any], minimums: Mapping[
     container = container_of(host)
     found = {}
     for key, sysctl in probe_sysctl(host, list(wanted)).items():
-        # Bridge keys appear with br_netfilter, which a plan has not loaded.
-        if sysctl["value"] is None and not key.startswith("net.bridge."):
+        if sysctl["value"] is None and not _module_of(key):
             raise NodeError(f"this kernel has no setting {key}")
         turns_filter_on = key.startswith("net.bridge.bridge-nf-call-") and (sysctl["value"], wanted[key]) == ("0", "1")
         if turns_filter_on and (bridge := endangered_bridge(host)):
@@ -47,6 +48,10 @@ def ensure_sysctls(change: Change, values: Mapping[str, Any], minimums: Mapping[
     _persist(change, found, wanted, floors)
     for key, sysctl in found.items():
         _set(change, key, sysctl, wanted[key])
+
+
+def _module_of(key: str) -> str | None:
+    return next((module for prefix, module in _MODULES.items() if key.startswith(prefix)), None)
 
 
 def _checked(settings: Mapping[str, Any], pattern: str, meaning: str) -> dict[str, str]:
@@ -115,7 +120,7 @@ def _set(change: Change, key: str, sysctl: Sysctl, value: str) -> None:
             raise NodeError(f"{key} reads {read_value(host, key)} after {value} was written")
 
     if before is None:
-        change.note(f"{key} takes effect once br_netfilter is loaded")
+        change.note(f"{key} takes effect once {_module_of(key)} is loaded")
     elif same_value(before, value):
         return
     elif sysctl["writable"]:

@@ -54,11 +54,15 @@ def probe_cni_programs(host: Host, directories: list[str]) -> dict[str, str | No
     return programs
 
 
-def _proxy_mode(host: Host, kubelet_root: str) -> tuple[str | None, str]:
+def kube_proxy_config(host: Host, kubelet_root: str) -> str:
     """kube-proxy's ConfigMap stays on disk through a reboot, after which it may not run at all."""
-    for path in host.glob(f"{kubelet_root}/pods/*/volumes/kubernetes.io~configmap/kube-proxy/config.conf"):
-        if mode := re.search(r"""^mode:[ \t]*["']?(\w*)""", host.read(path) or "", re.M):
-            return mode.group(1) or "iptables", "kube-proxy's configuration on the node"
+    paths = host.glob(f"{kubelet_root}/pods/*/volumes/kubernetes.io~configmap/kube-proxy/config.conf")
+    return next(filter(None, map(host.read, paths)), "")
+
+
+def _proxy_mode(host: Host, kubelet_root: str) -> tuple[str | None, str]:
+    if mode := re.search(r"""^mode:[ \t]*["']?(\w*)""", kube_proxy_config(host, kubelet_root), re.M):
+        return mode.group(1) or "iptables", "kube-proxy's configuration on the node"
     if host.exists("/sys/class/net/kube-ipvs0"):
         return "ipvs", "the interface kube-ipvs0"
     return None, ""

@@ -29,6 +29,8 @@ class System(TypedDict):
     has_systemd: bool
     container: str | None
     """lxc, docker, systemd-nspawn and the like; None on a machine with a kernel of its own."""
+    platform: str | None
+    """The same, but for an LXC guest's manager where that shows: lxd, incus or proxmox."""
     user_namespace: bool
     is_control_plane: bool
 
@@ -44,6 +46,7 @@ def probe_system(host: Host) -> System:
         is_root=os.geteuid() == 0,
         has_systemd=systemd.is_running(host),
         container=container_of(host),
+        platform=_platform(host),
         user_namespace=in_user_namespace(host),
         is_control_plane=any(host.glob(sign) for sign in _CONTROL_PLANE_SIGNS),
     )
@@ -67,3 +70,19 @@ def container_of(host: Host) -> str | None:
 def in_user_namespace(host: Host) -> bool:
     mapping = (host.read("/proc/self/uid_map") or "").split()
     return bool(mapping) and mapping != ["0", "0", "4294967295"]
+
+
+def probe_apparmor_profile(host: Host) -> str:
+    # The kernel refuses the read where AppArmor is off.
+    with contextlib.suppress(OSError):
+        return (host.read("/proc/self/attr/apparmor/current") or "").strip()
+    return ""
+
+
+def _platform(host: Host) -> str | None:
+    container = container_of(host)
+    if container != "lxc":
+        return container
+    # Incus has a link at LXD's place too.
+    managers = [manager for manager in ("incus", "lxd") if host.exists(f"/dev/{manager}")]
+    return managers[0] if managers else "proxmox" if "BEGIN PVE" in (host.read("/etc/hosts") or "") else "lxc"

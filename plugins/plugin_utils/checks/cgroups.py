@@ -111,7 +111,7 @@ def _controllers(facts: CgroupFacts, node: Node) -> Iterator[Finding]:
         summary = f"{state} {', '.join(names)}{_HARM[harm]}"
         severity: Severity = "warning" if harm == "kubeadm" else "blocker"
         finding = Finding(CONTROLLER, severity, summary, [], fix, stops_start=harm == "exit", subject=harm)
-        yield _in_time(finding, facts, bool(now), bool(later))
+        yield _in_time(replace(finding, blocks_install=harm == "kubeadm"), facts, bool(now), bool(later))
 
 
 def _in_time(finding: Finding, facts: CgroupFacts, now: bool, at_boot: bool) -> Finding:

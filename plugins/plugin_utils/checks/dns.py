@@ -30,11 +30,7 @@ _KUBESPRAY_PICKS_UPLINKS = ("Ubuntu 18", "Ubuntu 20", "Ubuntu 22", "Ubuntu 24", 
 _RECREATE = (
     "Then re-create the CoreDNS pods, which keep their old file: kubectl -n kube-system rollout restart deploy/coredns."
 )
-_UNDONE_BY = {
-    "kubeadm": " `kubeadm upgrade` undoes this in config.yaml, unless the ConfigMap kubelet-config has it too.",
-    "kubespray": " Kubespray's next run undoes this: also set kube_resolv_conf or upstream_dns_servers.",
-    None: "",
-}
+_KUBEADM_UNDOES = " `kubeadm upgrade` undoes this in config.yaml, unless the ConfigMap kubelet-config has it too."
 
 
 def gather(survey: Survey, node: Node) -> Resolvers:
@@ -55,7 +51,8 @@ def check(facts: Resolvers, node: Node) -> Iterator[Finding]:
         if node.has_kubelet:
             yield fault
         else:
-            yield replace(fault, severity="warning", summary=f"once a kubelet is installed: {fault.summary}")
+            summary = f"once a kubelet is installed: {fault.summary}"
+            yield replace(fault, severity="warning", summary=summary, blocks_install=fault.blocks_now)
 
 
 def pod_nameservers(file: ResolvConf) -> list[Nameserver]:
@@ -160,13 +157,14 @@ def _fix(facts: Resolvers, path: str, node: Node) -> Fix:
         return Fix(f"Set upstream_dns_servers, or point kube_resolv_conf at {wanted}.", "inventory")
     if not node.has_kubelet:
         return Fix(f"In the KubeletConfiguration that the installer gets, point resolvConf at {wanted}.")
-    text = f"Point resolvConf at {wanted}. {_RECREATE}{_UNDONE_BY[installer_of(node)]}"
+    text = f"Point resolvConf at {wanted}. {_RECREATE}{_KUBEADM_UNDOES * (installer_of(node) == 'kubeadm')}"
     source = node.sourced_setting("resolvConf").source
     is_editable = (
         node.config and (node.config["file"] or "--resolv-conf" in source) and node.kubelet["unit"]["installed"]
     )
     if not better or not is_editable or belongs_to_package(source) or source.startswith("/proc/"):
-        return Fix(text)
+        in_inventory = Fix(f"Set upstream_dns_servers, or point kube_resolv_conf at {wanted}.", "inventory")
+        return in_inventory if installer_of(node) == "kubespray" else Fix(text)
     running = node.kubelet_is_running
     remedy = Remedy("kubelet_config", {"settings": {"resolvConf": better}, "restart": running}, starts_kubelet=running)
     return automatic(text, remedy, needs=("restart",) if running else ())

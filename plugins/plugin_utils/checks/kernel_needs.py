@@ -50,7 +50,9 @@ def needed_modules(node: Node) -> dict[str, Need]:
         needs["br_netfilter"] = bridging
     mode = node.proxy_mode
     if mode.value != "none":
-        by_mode = {"ipvs": _IPVS + _KUBESPRAY_IPVS * node.intent.in_kubespray_groups, "nftables": ("nf_tables",)}
+        listed = node.intent.kubespray("kube_proxy_ipvs_modules")
+        ipvs = tuple(name for name in _IPVS + _KUBESPRAY_IPVS if name in listed.value) if listed else _IPVS
+        by_mode = {"ipvs": ipvs, "nftables": ("nf_tables",)}
         proxy = Need(f"kube-proxy in {mode.value} mode", f"proxy mode: {mode.value} ({mode.source})")
         needs.update(dict.fromkeys(("nf_conntrack", *by_mode.get(mode.value, ())), proxy))
     if (cache := node.intent.kubespray("enable_nodelocaldns")) and cache.value:

@@ -8,18 +8,11 @@ from dataclasses import replace
 from ...module_utils.probes.kmsg import Kmsg, probe_kmsg
 from ..errors import Undecidable
 from ..findings import Finding, Fix, Remedy, automatic, moments
+from ..guests.snippets import PASS_KMSG
 from ..kubelet import user_namespace, versions
 from ..node import Node
 from ..survey import Survey
 from ..topic import Topic
-
-_PASS_DEVICE = {
-    "lxc": "LXC and Proxmox: `lxc.mount.entry = /dev/kmsg dev/kmsg none bind,create=file` and "
-    "`lxc.cgroup2.devices.allow = c 1:11 rwm`; LXD and Incus: `config device add NAME kmsg unix-char path=/dev/kmsg`",
-    "docker": "`docker run --device /dev/kmsg --cap-add SYSLOG`",
-    "podman": "`podman run --device /dev/kmsg --cap-add SYSLOG`",
-    "systemd-nspawn": "`--bind=/dev/kmsg --property='DeviceAllow=/dev/kmsg r' --capability=CAP_SYSLOG`",
-}
 
 
 def gather(survey: Survey, node: Node) -> Kmsg:
@@ -62,7 +55,7 @@ def _fix(kmsg: Kmsg, node: Node) -> Fix:
     if kmsg["device_opens"] is not False and kmsg["is_replaceable"]:
         return automatic("Create character device 1:11 there, now and at each boot.", Remedy("kmsg"))
     if node.container:
-        snippet = _PASS_DEVICE.get(node.container, "character device 1:11")
+        snippet = PASS_KMSG.get(node.platform, "character device 1:11")
         text = f"On the host, pass and allow the device, then restart this guest ({snippet})."
         restricted = " The host also needs kernel.dmesg_restrict = 0." if node.system["user_namespace"] else ""
         return Fix(text + restricted + user_namespace.advice(node), "host")

@@ -76,7 +76,7 @@ def _fix(name: str, config: Config, node: Node) -> Fix:
     running = node.kubelet_is_running
     remedy = Remedy("kubelet_flags", {"absent": absent, "restart": running}, starts_kubelet=running)
     text = f"Drop --{name}, which has no effect."
-    if installer_of(node) == "kubespray":
+    if installer_of(node) == "kubespray" and not node.intent.in_kubespray_groups:
         text += " If kubelet_custom_flags has it, take it out there too."
     return automatic(text, remedy, needs=("restart",) if running else ())
 

@@ -92,22 +92,22 @@ def _taken(port: Port, listener: Listener, node: Node) -> Finding:
     title = f"{_TITLES[listener.setting]} {listener.port}"
     holder = port["holders"][0] if port["holders"] else None
     evidence = [
-        *(f"{_joined(each['address'], listener.port)}: {_who(each)}" for each in port["holders"]),
+        *(f"{_joined(each['address'], listener.port)}: {who(each)}" for each in port["holders"]),
         f"the kubelet wants {listener} ({listener.setting}: {node.sourced_setting(listener.setting).source})",
     ]
     fix = Fix(_remedy(holder, listener))
     if listener.setting == "healthzPort":
-        summary = f"{_who(holder)} holds the kubelet's {title}; the kubelet runs without it, but kubeadm waits for it"
+        summary = f"{who(holder)} holds the kubelet's {title}; the kubelet runs without it, but kubeadm waits for it"
         return Finding(ID, "warning", summary, evidence, fix, subject=listener.setting)
-    summary = f"{_who(holder)} holds its {title}"
+    summary = f"{who(holder)} holds its {title}"
     return Finding(ID, "blocker", summary, evidence, fix, stops_start=True, subject=listener.setting)
 
 
-def _who(holder: Holder | None) -> str:
+def who(holder: Holder | None) -> str:
     if holder is None or not holder["pid"]:
         return "a process that cannot be seen from here"
-    who = f"{holder['name']} (pid {holder['pid']}{', ' + holder['unit'] if holder['unit'] else ''})"
-    return who if holder["is_listening"] else f"a connection of {who}"
+    process = f"{holder['name']} (pid {holder['pid']}{', ' + holder['unit'] if holder['unit'] else ''})"
+    return process if holder["is_listening"] else f"a connection of {process}"
 
 
 def _remedy(holder: Holder | None, listener: Listener) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...module_utils.probes.filesystems import Partition, RootDevice, probe_root_device
 from ..findings import Finding, Fix
+from ..guests.snippets import PASS_DEVICE
 from ..kubelet import versions
 from ..node import Node
 from ..survey import Survey
@@ -14,13 +15,6 @@ from ..topic import Topic
 ID = "rootfs.device_unknown"
 # The setting, and the gate that it replaced.
 _SWITCHES = ("localStorageCapacityIsolation", "featureGates.LocalStorageCapacityIsolation")
-_PASS_DEVICE = {
-    "lxc": "`lxc.mount.entry = {device} {inside} none bind,create=file` in its config "
-    "(LXD, Incus: a unix-block device with path={device})",
-    "docker": "`--device {device}`",
-    "podman": "`--device {device}`",
-    "systemd-nspawn": "`Bind={device}` in its .nspawn file",
-}
 
 
 def gather(survey: Survey, node: Node) -> RootDevice:
@@ -38,14 +32,21 @@ def check(root: RootDevice, node: Node) -> Iterator[Finding]:
     evidence = [f"{node.root_dir} is on device {root['device']}"]
     if mount:
         evidence.append(f"/proc/self/mountinfo: {mount['source']} on {mount['point']} type {mount['type']}")
-    if mount and mount["type"] == "btrfs" and mount["source"].startswith("/dev/") and not mount["has_device_node"]:
-        summary = f"{node.root_dir} is on btrfs, and its device {mount['source']} is not in /dev"
-        fix = _provide_device(mount["source"], node)
+    if device := absent_device(root):
+        summary = f"{node.root_dir} is on btrfs, and its device {device} is not in /dev"
+        fix = _provide_device(device, node)
     else:
         kind = (root["same_device"] or mount or {"type": "a filesystem"})["type"]
         summary = f"{node.root_dir} is on {kind}, where the kubelet finds no device"
         fix = Fix(f"Mount an ext4 or xfs volume at {node.root_dir}.", "host" if node.container else "manual")
     yield Finding(ID, "blocker", summary, evidence, fix, ("now", "next_boot"), stops_start=True)
+
+
+def absent_device(root: RootDevice) -> str | None:
+    mount = root["enclosing"]
+    if mount and mount["type"] == "btrfs" and mount["source"].startswith("/dev/") and not mount["has_device_node"]:
+        return mount["source"]
+    return None
 
 
 def _is_listed(mount: Partition | None, version: tuple[int, ...]) -> bool:
@@ -72,7 +73,7 @@ def _provide_device(device: str, node: Node) -> Fix:
     otherwise = "Or upgrade: kubelet {}.{} and later do without it.".format(*versions.CADVISOR_NEEDS_NO_NODE)
     if not node.container:
         return Fix(f"Bring back {device}, as with `udevadm trigger --action=add`. {otherwise}")
-    snippet = _PASS_DEVICE.get(node.container, "a bind mount").format(device=device, inside=device.lstrip("/"))
+    snippet = PASS_DEVICE.get(node.platform, "a bind mount").format(device=device, inside=device.lstrip("/"))
     return Fix(f"On the host, pass {device} to this guest with {snippet}, and restart the guest. {otherwise}", "host")
 
 

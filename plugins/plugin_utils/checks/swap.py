@@ -11,6 +11,7 @@ from ...module_utils.swap.source import Source
 from ...module_utils.swap.usage import DEFAULT_RESERVE_MIB, MIB, lack_of_headroom
 from ..errors import Undecidable
 from ..findings import Finding, Fix, Remedy, automatic, moments
+from ..guests.snippets import HIDE_SWAP
 from ..kubelet import eviction
 from ..kubelet.config import lookup
 from ..node import Node
@@ -18,10 +19,6 @@ from ..survey import Survey
 from ..topic import Topic
 
 _ID = "swap.active"
-_HIDE_FROM_GUEST = {
-    "lxc": "hide swap from this guest (LXC: `lxc.cgroup2.memory.swap.max = 0`, with lxcfs; LXD and Incus: "
-    "`limits.memory.swap=false` with a `limits.memory`; Proxmox: `swap: 0`), or switch it off there"
-}
 
 
 def gather(survey: Survey, node: Node) -> Swap:
@@ -95,7 +92,8 @@ def _findings(swap: Swap, node: Node) -> Iterator[Finding]:
 
 def _fix(swap: Swap, node: Node) -> Fix:
     if node.container:
-        return Fix(f"On the host, {_HIDE_FROM_GUEST.get(node.container, 'switch swap off')}.", "host")
+        hide = f"hide swap from this guest ({HIDE_SWAP[node.platform]}), or " if node.platform in HIDE_SWAP else ""
+        return Fix(f"On the host, {hide}switch swap off.", "host")
     if swap["unread"]:
         return Fix(f"What brings swap back at boot could not be read ({swap['unread']}). Clear that first.")
     usage, sources = swap["usage"], swap["sources"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...module_utils.probes.sysctl import Sysctl
 from ..findings import Finding, Fix, Remedy, Severity, automatic, moments
+from ..guests.snippets import SET_SYSCTL
 from ..node import Node
 from ..survey import Survey
 from ..topic import Topic
@@ -97,7 +98,7 @@ def _other_fix(key: str, sysctl: Sysctl, node: Node) -> Fix:
     if sysctl["value"] != "0":
         return shared.edit_by_hand({key: sysctl})
     if node.container:
-        snippet = f"`lxc.sysctl.{key} = 1`" if node.container == "lxc" else f"`--sysctl {key}=1`"
+        snippet = SET_SYSCTL.get(node.platform, "{key} = 1").format(key=key)
         return Fix(f"/proc/sys is read-only here. On the host, start this guest with {snippet}.", "host")
     return Fix("Mount /proc/sys writable, and run remediate again.")
 

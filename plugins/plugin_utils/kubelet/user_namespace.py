@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ..node import Node
 from . import versions
 
@@ -12,9 +14,17 @@ def forgives_kernel_errors(node: Node) -> bool:
     """Such a kubelet starts without /dev/kmsg, and without being able to write its sysctls."""
     if not node.system["user_namespace"]:
         return False
-    gate = node.setting(f"featureGates.{GATE}")
+    gate = node.setting(f"featureGates.{GATE}") if node.has_kubelet else _in_inventory(node)
     return bool(node.version and node.version >= versions.USER_NAMESPACE_GATE_ON if gate is None else gate)
 
 
 def advice(node: Node) -> str:
     return f" Or turn on the kubelet's feature gate {GATE}." if node.system["user_namespace"] else ""
+
+
+def _in_inventory(node: Node) -> bool | None:
+    """The kubelet's own list replaces the common one, unless it is empty."""
+    lists = (node.intent.stated(name) for name in ("kubelet_feature_gates", "kube_feature_gates"))
+    gates = next((str(stated.value) for stated in lists if stated and stated.value), "")
+    found = re.search(rf"{GATE}\s*=\s*(\w+)", gates)
+    return found[1].lower() == "true" if found else None

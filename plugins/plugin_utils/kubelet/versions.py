@@ -44,6 +44,13 @@ DOCKERSHIM_REMOVED = (1, 24)  # CHANGELOG-1.24
 CONFIG_DIR_MERGE_PATCH = (1, 29)  # cmd/kubelet/app/server.go, mergeKubeletConfigurations
 CONFIG_DIR_WITHOUT_OPT_IN = (1, 30)  # the same file; earlier, KUBELET_CONFIG_DROPIN_DIR_ALPHA must be set
 
+# kubeadm's preflight: cmd/kubeadm/app/preflight, and the release of kubernetes/system-validators that it vendors.
+KUBEADM_WANTS_KERNEL_4_19 = (1, 32)
+KUBEADM_FEWER_PROGRAMS = (1, 33)
+KUBEADM_ONLY_WARNS_OF_KERNEL = (1, 34)
+KUBEADM_OPTIONS_BY_HIERARCHY = (1, 34)
+KUBEADM_REFUSES_V1 = (1, 35)
+
 CGROUP_V2_SUPPORTED = (1, 19)  # KEP-2254; earlier releases look for a v1 mount of cpu
 CGROUP_V2_STABLE = (1, 25)  # the same
 LIMITED_SWAP_NEEDS_V2 = (1, 30)  # cmd/kubelet/app/server.go

@@ -5,14 +5,16 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable
 from itertools import groupby
-from typing import Any, NotRequired, TypedDict, TypeVar, get_args
+from typing import Any, Literal, NotRequired, TypedDict, TypeVar, get_args
 
 from ...module_utils.scrub import scrub
 from ..errors import Undecidable
 from ..findings import Finding, Moment, Severity
 from ..judge import Status, Verdict
+from ..kubespray import INTENT_DEFAULTS
 from ..node import Node
 from ..repair import REBOOT, Repair
+from ..version import Version
 
 T = TypeVar("T")
 
@@ -30,6 +32,7 @@ class FindingEntry(TypedDict):
     summary: str
     evidence: list[str]
     fix: FixEntry
+    installer: NotRequired[str]
 
 
 class Remediation(TypedDict):
@@ -54,6 +57,7 @@ class Entry(TypedDict):
     node: NotRequired[dict[str, Any]]
     intent: NotRequired[dict[str, Any]]
     error: NotRequired[str]
+    preflight: NotRequired[Literal["go", "stop"]]
     remediation: NotRequired[Remediation]
 
 
@@ -102,11 +106,13 @@ def combined(earlier: Remediation, later: Remediation) -> Remediation:
 
 def _merged(parts: list[Finding]) -> FindingEntry:
     """The gravest part speaks for the finding. The others add to its evidence and its fix."""
-    parts.sort(key=lambda part: (get_args(Severity).index(part.severity), "now" not in part.when))
+    parts.sort(
+        key=lambda part: (get_args(Severity).index(part.severity), part.installer == "fixes", "now" not in part.when)
+    )
     first = parts[0]
     evidence = [*first.evidence, *(line for part in parts[1:] for line in (part.summary, *part.evidence))]
     needs = [word for part in parts for word in (*part.fix.needs, *(["reboot"] if REBOOT in part.fix.remedies else []))]
-    return FindingEntry(
+    entry = FindingEntry(
         id=first.id,
         severity=first.severity,
         when=[moment for moment in get_args(Moment) if any(moment in part.when for part in parts)],
@@ -118,12 +124,14 @@ def _merged(parts: list[Finding]) -> FindingEntry:
             text=scrub(" ".join(_unique(part.fix.text for part in parts))),
         ),
     )
+    return {**entry, "installer": first.installer} if first.installer else entry
 
 
 def _description(node: Node) -> dict[str, Any]:
     described: dict[str, Any] = {}
     with contextlib.suppress(Undecidable):
         described.update(os=node.system["os"], kernel=node.system["kernel"], container=node.container)
+        described.update(platform=node.platform or None, unprivileged=node.system["user_namespace"])
         described.update(kubelet_state=node.kubelet["state"], distribution=node.kubelet["distribution"])
         described.update(kubelet_version=node.config["version"] if node.config else None)
         cri = node.runtime["cri"]
@@ -134,10 +142,15 @@ def _description(node: Node) -> dict[str, Any]:
 def _intent(node: Node) -> dict[str, Any]:
     intent: dict[str, Any] = {}
     if node.intent.target:
-        intent["target_version"] = {"value": node.intent.target.release, "source": "kubeready_target_version"}
+        is_stated = node.intent.target == Version.parse(str(node.intent.variables.get("kube_version")))
+        source = "inventory variable kube_version" if is_stated else "kubeready_target_version"
+        intent["target_version"] = {"value": node.intent.target.release, "source": source}
     with contextlib.suppress(Undecidable):
         intent["proxy_mode"] = node.proxy_mode._asdict()
         intent["network_plugin"] = node.network_plugin._asdict()
+    if node.intent.in_kubespray_groups:
+        known = {name: node.intent.kubespray(name) for name in INTENT_DEFAULTS if name not in node.intent.unreadable}
+        intent["kubespray"] = {name: sourced._asdict() for name, sourced in known.items() if sourced}
     return intent
 
 

@@ -93,6 +93,7 @@ def _crio(crio: Crio) -> Configured:
         cgroup_driver=None if problems else str(flags.get("cgroup-manager") or driver or "systemd"),
         cgroup_driver_source="crio --cgroup-manager" if "cgroup-manager" in flags else origin,
         snapshotter=None,
+        restricts_oom_score=False,
     )
     return _describe(crio["files"][0]["path"], crio["files"], settings, problems)
 
@@ -127,6 +128,7 @@ def _docker(docker: Docker) -> Configured:
         cgroup_driver=driver,
         cgroup_driver_source=source,
         snapshotter=None,
+        restricts_oom_score=False,
     )
     return _describe(path, [docker["config"]], settings, problems)
 

@@ -156,6 +156,9 @@ class Config:
             cgroup_driver=self.cgroup_driver,
             cgroup_driver_source=found.where if found else f"{self.main}: no SystemdCgroup is in effect",
             snapshotter=self.snapshotter,
+            restricts_oom_score=any(
+                each.value is True for each in self.find(CRI_RUNTIME, "restrict_oom_score_adj")[-1:]
+            ),
         )
 
     def driver_edits(self, driver: str) -> list[Edit]:

@@ -47,4 +47,5 @@ class Settings(TypedDict):
     cgroup_driver: str | None
     cgroup_driver_source: str
     snapshotter: str | None
-    """containerd's alone."""
+    restricts_oom_score: bool
+    """These two are containerd's alone."""

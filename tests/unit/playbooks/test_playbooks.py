@@ -2,30 +2,9 @@
 
 import json
 import os
-import socket
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-
-PROJECT = Path(__file__).parents[3]
-THIS_MACHINE = f"ansible_connection=local ansible_python_interpreter={sys.executable}"
-NO_PYTHON = "ansible_connection=local ansible_python_interpreter=/nowhere/python3"
-
-
-def command(directory, program, *arguments, collections=PROJECT / ".collections"):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
-    return subprocess.run(
-        [Path(sys.executable).with_name(program), *map(str, arguments)],
-        cwd=directory,
-        env={**environment, "ANSIBLE_COLLECTIONS_PATH": str(collections), "ANSIBLE_HOME": str(directory / "home")},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        check=False,
-    )
+from playbook_support import NO_PYTHON, PROJECT, THIS_MACHINE, command
 
 
 @pytest.fixture
@@ -38,13 +17,6 @@ def play(tmp_path):
         return done, json.loads(report.read_text())["hosts"] if report.exists() else None
 
     return play
-
-
-@pytest.fixture
-def closed_port():
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield f"ansible_host=127.0.0.1 ansible_port={reserved.getsockname()[1]}"
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from ansible_collections.kubeready.node.plugins.plugin_utils.checks.topics impor
 from ansible_collections.kubeready.node.plugins.plugin_utils.gather import gather_facts
 from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
 from ansible_collections.kubeready.node.plugins.plugin_utils.judge import judge
+from ansible_collections.kubeready.node.plugins.plugin_utils.preflight.verdict import INSTALL_TOPICS
 from ansible_collections.kubeready.node.plugins.plugin_utils.survey import Survey
 from ansible_collections.kubeready.node.plugins.plugin_utils.version import Version
 from support import FIXTURES, findings_of, saved_facts
@@ -146,7 +147,9 @@ def test_the_release_that_drops_a_built_in_cloud_provider_is_named(provider, rel
 
 
 def test_every_id_has_a_topic():
-    assert {finding_id for topic in TOPICS for finding_id in topic.ids} == set(RULES) - {
+    assert {finding_id for topic in (*TOPICS, *INSTALL_TOPICS) for finding_id in topic.ids} == set(RULES) - {
+        "identity.duplicate",
+        "clock.skew",
         "python.missing",
         "access.denied",
     }

@@ -100,3 +100,13 @@ def test_a_node_with_no_kubelet_is_judged_by_its_installer(stubbed, host, system
         Path(host.path(UPLINKS)).unlink()
     found = [(finding.severity, finding.fix.where) for finding in stubbed.findings(in_kubespray_groups=kubespray)]
     assert found == ([("warning", where)] if where else [])
+
+
+@pytest.mark.parametrize(("servers", "is_edited"), [("", True), ("nameserver 192.0.2.1\n", False)])
+def test_under_kubespray_only_a_broken_node_is_edited(folder_node, servers, is_edited):
+    folder_node.host.put("/etc/resolv.conf", "nameserver 192.0.2.53\n")
+    folder_node.host.put("/etc/pods.conf", f"nameserver 127.0.0.53\n{servers}")
+    folder_node.configure("resolvConf: /etc/pods.conf\n")
+    [finding] = folder_node.findings(in_kubespray_groups=True)
+    assert (finding.fix.where, bool(finding.fix.remedies), bool(finding.fix.caveat)) == ("inventory", *[is_edited] * 2)
+    assert "set kube_resolv_conf to /etc/resolv.conf" in finding.fix.text

@@ -1,0 +1,13 @@
+---
+- name: Choose the hosts
+  ansible.builtin.import_playbook: select_hosts.yml
+
+- name: Check the nodes before an install
+  hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  gather_facts: false
+  any_errors_fatal: true
+  tags: always
+  tasks:
+    - name: Preflight
+      ansible.builtin.import_role:
+        name: kubeready.node.preflight

@@ -1,0 +1,61 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: lxc_guest
+short_description: On a hypervisor, give a running LXC guest what a kubelet needs
+description:
+  - Works with plain LXC, LXD, Incus and Proxmox. It only adds, and never loosens AppArmor or allows all devices.
+author: The kubeready.node maintainers
+extends_documentation_fragment: [kubeready.node.common.fix]
+options:
+  name:
+    description: The guest's name. For LXD and Incus also C(project/name); for Proxmox its number or host name.
+    type: str
+    required: true
+  kmsg:
+    description: Pass and allow C(/dev/kmsg).
+    type: bool
+    default: false
+  block_devices:
+    description: Devices of btrfs filesystems that the guest has mounted. It may then see them, and not open them.
+    type: list
+    elements: str
+    default: []
+  hide_swap:
+    description: Limit the guest to no swap. lxcfs then shows it none.
+    type: bool
+    default: false
+  restart:
+    description:
+      - Restart the guest if a setting is not in effect yet, and wait for its boot, and for its kubelet if one ran.
+      - If it does not start, it is started again without the lines that this run added.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Let a guest's kubelet read the kernel's log
+  kubeready.node.lxc_guest:
+    name: k8s1
+    kmsg: true
+    restart: true
+"""
+
+from ..module_utils.change.fix_module import run_fix_module
+from ..module_utils.fixes.lxc_guest import configure_guest
+
+ARGUMENTS = {
+    "name": {"type": "str", "required": True},
+    "kmsg": {"type": "bool", "default": False},
+    "block_devices": {"type": "list", "elements": "str", "default": []},
+    "hide_swap": {"type": "bool", "default": False},
+    "restart": {"type": "bool", "default": False},
+}
+
+
+def main() -> None:
+    run_fix_module(ARGUMENTS, configure_guest)
+
+
+if __name__ == "__main__":
+    main()

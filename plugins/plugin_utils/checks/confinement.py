@@ -1,0 +1,60 @@
+"""guest.*: what a container's confinement asks of the kubelet and the runtime inside it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ...module_utils.probes.system import probe_apparmor_profile
+from ..findings import Finding, Fix, Severity
+from ..kubelet import user_namespace
+from ..node import Node
+from ..survey import Survey
+from ..topic import Topic
+
+UNPRIVILEGED, CONFINED = "guest.unprivileged", "guest.confined"
+# LXC's stock profiles. Those that a manager generates do not tell by their name whether they allow nesting.
+_WITHOUT_NESTING = re.compile(r"lxc-container-default(-cgns|-with-mounting)? \(enforce\)")
+
+
+def gather(survey: Survey, node: Node) -> str:
+    return survey.ask(probe_apparmor_profile)
+
+
+def check(profile: str, node: Node) -> Iterator[Finding]:
+    if _WITHOUT_NESTING.match(profile):
+        text = "On the host, set `lxc.apparmor.profile = generated` and `lxc.apparmor.allow_nesting = 1`."
+        summary = "this guest's AppArmor profile does not allow the mounts that containers inside it need"
+        yield Finding(CONFINED, "warning", summary, [f"AppArmor: {profile}"], Fix(text, "host"))
+    if node.system["user_namespace"] and not node.distribution:
+        yield from _kubelet_settings(node)
+        yield from _runtime_settings(node)
+
+
+def _kubelet_settings(node: Node) -> Iterator[Finding]:
+    """Whether the kubelet exits without them is for the checks of /dev/kmsg and of its sysctls to say."""
+    lacks = {
+        f"kubelet_feature_gates: [{user_namespace.GATE}=true]": not user_namespace.forgives_kernel_errors(node),
+        "kubelet_protect_kernel_defaults: false": bool(node.setting("protectKernelDefaults")),
+    }
+    in_file = (f"featureGates: {{{user_namespace.GATE}: true}}", "protectKernelDefaults: false")
+    names = lacks if node.intent.in_kubespray_groups else in_file
+    settings = " and ".join(f"`{name}`" for name, is_lacking in zip(names, lacks.values(), strict=True) if is_lacking)
+    if settings:
+        fix = Fix(f"In the kubelet's configuration, set {settings}.")
+        fix = Fix(f"Set {settings}.", "inventory") if node.intent.in_kubespray_groups else fix
+        summary = "this guest is unprivileged, and the kubelet is not set up for that"
+        yield Finding(UNPRIVILEGED, "warning", summary, ["/proc/self/uid_map: root is not the host's root"], fix)
+
+
+def _runtime_settings(node: Node) -> Iterator[Finding]:
+    config = node.runtime["config"]
+    if node.runtime["name"] not in ("containerd", None) or (config and config["settings"]["restricts_oom_score"]):
+        return
+    severity: Severity = "blocker" if config and node.has_kubelet else "warning"
+    summary = "no pod starts in an unprivileged guest while containerd tries to lower its OOM score"
+    fix = Fix("In containerd's CRI settings, set `restrict_oom_score_adj = true`, and restart it.")
+    yield Finding(UNPRIVILEGED, severity, summary, (), fix, subject="containerd")
+
+
+TOPIC = Topic("confinement", (UNPRIVILEGED, CONFINED), gather, check, applies=lambda node: bool(node.container))

@@ -1,0 +1,66 @@
+"""What a guest needs of its hypervisor. It cannot see what the hypervisor does at boot, so it asks for all of it."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+from ...module_utils.probes.identity import Identity
+from ..cause import forbids_reboot
+from ..checks import conntrack_table, rootfs
+from ..checks.kernel_needs import needed_modules
+from ..checks.swap import tolerated_by, wished_for_by
+from ..judge import Verdict
+from ..node import Node
+
+KMSG_IDS = ("kmsg.missing", "kmsg.unreadable", "kmsg.wrong_device")
+_HOST_WIDE_IDS = ("modules.missing", "sysctl.kernel_defaults", "inotify.limit", conntrack_table.ID, "swap.active")
+
+
+class Needs(TypedDict):
+    name: str
+    """On the hypervisor."""
+    identity: Identity
+    selected: list[str]
+    allow: list[str]
+    modules: list[str]
+    conntrack_max: int
+    inotify: dict[str, int]
+    """In use, by resource."""
+    kmsg: bool
+    block_devices: list[str]
+    refuses_swap: bool
+    sees_swap: bool
+    no_restart: str | None
+    """The finding on which a kubelet that works would not come back."""
+
+
+def needs_of(
+    name: str, identity: Identity, node: Node, verdict: Verdict, selected: frozenset[str], allow: frozenset[str]
+) -> Needs:
+    of_host = {finding.id for finding in verdict.findings if finding.fix.where == "host"} & selected
+    device = rootfs.absent_device(node.section("rootfs")) if rootfs.ID in of_host else None
+    usage = node.section("inotify")["usage"]
+    needs = Needs(
+        name=name,
+        identity=identity,
+        selected=sorted(selected),
+        allow=sorted(allow),
+        modules=list(needed_modules(node)),
+        conntrack_max=conntrack_table.wanted_size(node.section(conntrack_table.TOPIC.name), node),
+        inotify={resource: usage[resource]["total"] for resource in ("instances", "watches")},
+        # An unprivileged guest could read the kernel's log only if every user of the hypervisor could.
+        kmsg=not of_host.isdisjoint(KMSG_IDS) and not node.system["user_namespace"],
+        block_devices=[device] if device else [],
+        refuses_swap="swap.active" in selected and not (tolerated_by(node) or wished_for_by(node)),
+        sees_swap=bool(node.section("swap")["usage"]["areas"]),
+        no_restart=None,
+    )
+    others = [each for each in verdict.findings if not (each.fix.where == "host" and each.id in served_ids(needs))]
+    needs["no_restart"] = next((finding.id for finding in others if forbids_reboot(finding, node)), None)
+    return needs
+
+
+def served_ids(needs: Needs) -> set[str]:
+    """Return the findings that are gone once these needs are met."""
+    own = [*(KMSG_IDS if needs["kmsg"] else ()), *([rootfs.ID] if needs["block_devices"] else [])]
+    return {*_HOST_WIDE_IDS, *own} & set(needs["selected"])

@@ -1,0 +1,78 @@
+"""inventory.invalid: what Kubespray asserts of its inventory, as far as that is the same in each of its releases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..findings import Finding, Fix
+from ..node import Node
+from ..topic import Topic
+from .network import network_of, range_variables
+from .plan import has_asserts, refused, variable
+
+ID = "inventory.invalid"
+_CHOICES = {
+    "cloud_provider": ("", "external"),
+    "container_manager": ("containerd", "crio", "docker"),
+    "dns_mode": ("coredns", "coredns_dual", "manual", "none"),
+    "etcd_deployment_type": ("host", "docker", "kubeadm"),
+    "kube_network_plugin": (
+        *("calico", "cilium", "cloud", "cni", "custom_cni", "flannel", "kube-ovn", "kube-router", "macvlan", "none"),
+        "weave",  # Up to 2.28.
+    ),
+    "kube_proxy_mode": ("iptables", "ipvs", "nftables"),
+    "resolvconf_mode": ("docker_dns", "host_resolvconf", "none"),
+}
+
+
+def check(_: None, node: Node) -> Iterator[Finding]:
+    if node.intent.in_kubespray_groups:
+        for fault in (*_choices(node), *_ranges(node), *(_groups(node) if has_asserts(node) else ())):
+            yield refused(ID, fault, Fix("Correct that.", "inventory"))
+
+
+def _choices(node: Node) -> Iterator[str]:
+    for name, choices in _CHOICES.items():
+        if variable(node, name) not in choices:
+            yield f"{name} is '{variable(node, name)}', and must be one of {', '.join(map(repr, choices))}"
+    if variable(node, "etcd_deployment_type") == "docker" and variable(node, "container_manager") != "docker":
+        yield "etcd_deployment_type is docker, and container_manager is not"
+    if (
+        has_asserts(node)
+        and variable(node, "kube_network_plugin") == "cilium"
+        and variable(node, "kube_owner") != "root"
+    ):
+        yield "cilium needs kube_owner to be root"
+
+
+def _ranges(node: Node) -> Iterator[str]:
+    for names in range_variables(node):
+        pods, services = networks = [network_of(node, name) for name in names]
+        for name, network in zip(names, networks, strict=True):
+            if network is None or network.num_addresses == 1:
+                yield f"{name} is '{variable(node, name)}', which is no range of addresses"
+        if pods and services and pods.overlaps(services):
+            yield f"{names[0]} ({pods}) overlaps {names[1]} ({services})"
+        if pods and pods.version == 4 and variable(node, "kube_network_plugin") not in ("calico", "none"):
+            yield from _shares(pods.prefixlen, node)
+
+
+def _shares(whole: int, node: Node) -> Iterator[str]:
+    prefix, nodes = int(variable(node, "kube_network_node_prefix")), node.intent.group_sizes.get("k8s_cluster", 1)
+    if 2 ** (prefix - whole) < nodes:
+        yield f"kube_pods_subnet has no /{prefix} for each of {nodes} nodes"
+    if has_asserts(node) and int(variable(node, "kubelet_max_pods")) > 2 ** (32 - prefix) - 2:
+        yield f"kubelet_max_pods is more than a /{prefix} has addresses for"
+
+
+def _groups(node: Node) -> Iterator[str]:
+    sizes = node.intent.group_sizes
+    planes = sizes.get("kube_control_plane", 0)
+    members = sizes.get("etcd", planes)
+    if not planes:
+        yield "the group kube_control_plane is empty"
+    elif members % 2 == 0:
+        yield f"etcd would have {members} members, and needs an odd number"
+
+
+TOPIC = Topic("inventory", (ID,), lambda survey, node: None, check)

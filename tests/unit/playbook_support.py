@@ -1,0 +1,26 @@
+"""Runs Ansible's own programs."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+PROJECT = Path(__file__).parents[2]
+OWN_ANSIBLE = Path(sys.executable).parent
+KUBESPRAYS_ANSIBLE = PROJECT / ".cache/kubespray-ansible/bin"
+THIS_MACHINE = f"ansible_connection=local ansible_python_interpreter={sys.executable}"
+NO_PYTHON = "ansible_connection=local ansible_python_interpreter=/nowhere/python3"
+
+
+def command(directory, program, *arguments, collections=PROJECT / ".collections", programs=OWN_ANSIBLE):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
+    return subprocess.run(
+        [programs / program, *map(str, arguments)],
+        cwd=directory,
+        env={**environment, "ANSIBLE_COLLECTIONS_PATH": str(collections), "ANSIBLE_HOME": str(directory / "home")},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )

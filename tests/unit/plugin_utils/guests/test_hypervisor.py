@@ -1,0 +1,129 @@
+"""What is asked of a hypervisor for its guests."""
+
+import pytest
+from ansible_collections.kubeready.node.plugins.plugin_utils.catalog import RULES
+from ansible_collections.kubeready.node.plugins.plugin_utils.errors import Refused
+from ansible_collections.kubeready.node.plugins.plugin_utils.guests.hypervisor import Hypervisor, Outcome
+from ansible_collections.kubeready.node.plugins.plugin_utils.guests.needs import needs_of
+from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
+from ansible_collections.kubeready.node.plugins.plugin_utils.judge import judge
+from ansible_collections.kubeready.node.plugins.plugin_utils.options import Options
+from ansible_collections.kubeready.node.plugins.plugin_utils.session import Session
+from install_support import fresh_node, kubespray_node
+from support import findings_of, saved_facts
+
+IDENTITY = {"pid_namespace": "pid:[1]", "machine_id": "abc"}
+
+
+def guest_facts(**system):
+    facts = fresh_node(container="lxc", **system)
+    facts["sections"]["swap"] = saved_facts("swap_on")["sections"]["swap"]
+    facts["sections"]["kmsg"].update(state="missing", at_boot="missing", device_opens=False)
+    return facts
+
+
+def needs(facts=None, allow=(), skip=(), **variables):
+    node = kubespray_node(facts or guest_facts(), **variables)
+    return needs_of(
+        "k8s", IDENTITY, node, judge(node.facts, node.intent), frozenset(RULES) - set(skip), frozenset(allow)
+    )
+
+
+def prepared(guests, calls, failing=None, **view):
+    pool = {"name": "default", "bytes": 15 * 2**30, "free": 14 * 2**30}
+    sections = saved_facts("swap_on")["sections"]
+    answers = {
+        "probe_system": sections["system"],
+        "probe_swap": sections["swap"],
+        "probe_guest": {**IDENTITY, "can_hide_swap": True, "is_swap_capped": False, "pool": pool, **view},
+    }
+
+    def run(module, args):
+        if module == "node_probe":
+            return {"answers": [{"value": answers[request["probe"]]} for request in args["requests"]]}
+        calls.append((module, args))
+        return {"changed": True, "changes": [module], "left": [], "failed": module == failing}
+
+    outcomes = {name: Outcome() for name in guests}
+    Hypervisor("pve1", Session(run, Options(Intent()), "run"), guests, outcomes).prepare()
+    return outcomes
+
+
+def test_the_kernel_is_prepared_once_for_all_guests():
+    calls = []
+    outcomes = prepared({"a": needs(kube_proxy_mode="nftables"), "b": needs(allow=["reboot"])}, calls)
+    assert [module for module, _ in calls] == ["kernel_modules", "sysctl", "lxc_guest", "lxc_guest"]
+    assert {"nf_tables", "ip_vs_wlc", "dummy"} <= set(calls[0][1]["names"])
+    assert calls[1][1]["minimums"]["net.netfilter.nf_conntrack_max"] == 131072
+    assert [(args["kmsg"], args["hide_swap"], args["restart"]) for _, args in calls[2:]] == [
+        (True, True, False),
+        (True, True, True),
+    ]
+    assert "for 2 nodes" in outcomes["b"].small_pool
+
+
+@pytest.mark.parametrize("view", [{"can_hide_swap": False}, {"is_swap_capped": True}])
+@pytest.mark.parametrize("allow", [[], ["host_swap"]])
+def test_swap_that_cannot_be_hidden_goes_off_only_with_consent(view, allow):
+    calls = []
+    outcome = prepared({"a": needs(allow=allow)}, calls, **view)["a"]
+    assert ("swap" in dict(calls), "swap.active" in outcome.left) == (bool(allow), not allow)
+
+
+@pytest.mark.parametrize("how", [{"kubelet_fail_swap_on": False}, {"skip": ["swap.active"]}])
+def test_swap_that_is_intended_or_skipped_is_left(how):
+    calls = []
+    prepared({"a": needs(allow=["host_swap"], **how)}, calls, can_hide_swap=False)
+    assert ("swap" in dict(calls), dict(calls)["lxc_guest"]["hide_swap"]) == (False, False)
+
+
+def test_the_wrong_hypervisor_is_not_changed():
+    calls = []
+    with pytest.raises(Refused, match="does not run every guest"):
+        prepared({"a": needs()}, calls, machine_id="other")
+    assert calls == []
+
+
+def test_a_guest_that_fails_ends_the_work():
+    calls = []
+    with pytest.raises(Refused, match="lxc_guest"):
+        prepared({"a": needs(), "b": needs()}, calls, failing="lxc_guest")
+    assert [module for module, _ in calls].count("lxc_guest") == 1
+
+
+def test_a_working_guest_that_would_not_come_back_is_not_restarted():
+    facts = guest_facts()
+    facts["sections"]["kubelet"] = saved_facts()["sections"]["kubelet"]
+    assert needs(facts)["no_restart"] is None
+    facts["sections"]["kubelet"]["config"]["binary_found"] = False
+    calls = []
+    prepared({"a": needs(facts, allow=["reboot"])}, calls)
+    assert dict(calls)["lxc_guest"]["restart"] is False
+
+
+def test_an_unprivileged_guest_gets_settings_and_no_kernel_log():
+    facts = guest_facts(user_namespace=True)
+    assert needs(facts)["kmsg"] is False
+    assert "kubelet_feature_gates" in findings_of(facts, "guest", in_kubespray_groups=True)[0].fix.text
+    gates = {"kubelet_feature_gates": ["KubeletInUserNamespace=true"]}
+    assert findings_of(facts, "kmsg", in_kubespray_groups=True, variables=gates) == []
+
+
+@pytest.mark.parametrize(
+    ("platform", "snippet"),
+    [("lxc", "allow = c 1:11"), ("proxmox", "allow: c 1:11"), ("incus", "`incus config"), ("docker", "--device")],
+)
+def test_each_platform_gets_its_own_snippet(platform, snippet):
+    [finding] = findings_of(guest_facts(platform=platform), "kmsg")
+    assert (finding.fix.where, snippet in finding.fix.text) == ("host", True)
+
+
+@pytest.mark.parametrize(
+    ("size", "variables", "where"),
+    [(65536, {}, ["host"]), (262144, {}, ["inventory"]), (262144, {"kube_proxy_conntrack_min": 262144}, [])],
+)
+def test_kube_proxy_wants_its_exact_table(size, variables, where):
+    facts = guest_facts()
+    facts["sections"]["conntrack_table"].update(size=size, buckets=size)
+    found = findings_of(facts, "conntrack.size", in_kubespray_groups=True, variables=variables)
+    assert [finding.fix.where for finding in found] == where

@@ -1,0 +1,76 @@
+"""What Kubespray does with the faults of an audit."""
+
+import pytest
+from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
+from ansible_collections.kubeready.node.plugins.plugin_utils.judge import cannot_audit
+from ansible_collections.kubeready.node.plugins.plugin_utils.preflight.verdict import without_python
+from ansible_collections.kubeready.node.plugins.plugin_utils.report.entry import audit_entry
+from install_support import faults, fresh_node
+from support import saved_facts
+
+IN_A_GUEST = {"kubelet_protect_kernel_defaults": False}
+
+
+def with_swap(facts, *sources):
+    facts["sections"]["swap"] = saved_facts("swap_on")["sections"]["swap"]
+    facts["sections"]["swap"]["sources"] += [{"where": "", "text": "", **source} for source in sources]
+    return facts
+
+
+def test_swap():
+    service = {"kind": "unit", "name": "zramswap.service"}
+    assert faults(with_swap(fresh_node())) == {("swap.active", "fixes")}
+    assert faults(with_swap(fresh_node()), group=None) == {("swap.active", "fails")}
+    assert faults(with_swap(fresh_node(), service)) == {("swap.active", "breaks")}
+    assert faults(with_swap(fresh_node(container="lxc")), **IN_A_GUEST) == {("swap.active", "fails")}
+    assert faults(with_swap(fresh_node(container="lxc")), kubelet_fail_swap_on=False, **IN_A_GUEST) == set()
+
+
+@pytest.mark.parametrize(("name", "outcome"), [("ip_vs_wlc", "fails"), ("dummy", "fails"), ("nf_conntrack", "breaks")])
+def test_a_module_that_the_hypervisor_has_not_loaded(name, outcome):
+    facts = fresh_node(container="lxc")
+    facts["sections"]["kernel_modules"]["modules"][name]["state"] = "absent"
+    assert faults(facts, **IN_A_GUEST) == {("modules.missing", outcome)}
+    assert faults(facts, kube_proxy_remove=True, enable_nodelocaldns=False, **IN_A_GUEST) == set()
+
+
+def test_kubespray_cannot_write_the_hypervisors_settings():
+    facts = fresh_node(container="lxc")
+    facts["sections"]["inotify"]["limits"]["fs.inotify.max_user_instances"]["value"] = "1024"
+    assert faults(facts) == {("sysctl.kernel_defaults", "fails"), ("inotify.limit", "fails")}
+
+
+@pytest.mark.parametrize(("file", "outcome"), [("10-off.conf", "fixes"), ("hardening.conf", "breaks")])
+def test_forwarding_stays_on_unless_a_later_file_turns_it_off(file, outcome):
+    facts = fresh_node()
+    sysctl = facts["sections"]["network_sysctls"]["net.ipv4.ip_forward"]
+    sysctl["value"] = sysctl["at_boot"]["value"] = "0"
+    sysctl["at_boot"]["where"] = f"/etc/sysctl.d/{file}:1"
+    assert faults(facts) == {("sysctl.network", outcome)}
+
+
+def test_a_dns_loop_passes_the_install_and_breaks_the_cluster():
+    facts = fresh_node()
+    facts["sections"]["dns"]["files"]["/etc/resolv.conf"]["nameservers"] = [{"address": "127.0.0.53", "line": 1}]
+    assert faults(facts) == {("dns.loop", "breaks")}
+    assert faults(facts, upstream_dns_servers=["192.0.2.1"]) == set()
+
+
+def test_a_dead_kubelet_comes_up_only_if_kubespray_fixes_all_that_holds_it_down():
+    for name, outcome in (("swap_on", "fixes"), ("five_faults", "fails")):
+        facts = fresh_node()
+        facts["sections"].update(saved_facts(name)["sections"])
+        assert ("kubelet.not_running", outcome) in faults(facts)
+
+
+def test_cgroup_v1_with_no_version_known_is_no_pass():
+    facts = fresh_node()
+    facts["sections"]["cgroups"]["now"].update(mode="v1")
+    assert ("cgroup.v1_unsupported", "unknown") in faults(facts)
+    assert ("kernel.unsupported", "fails") in faults(facts, kube_version="1.35.0", kubelet_fail_cgroup_v1=False)
+
+
+@pytest.mark.parametrize(("is_absent", "is_kubespray"), [(True, True), (False, True), (True, False)])
+def test_only_a_python_that_is_absent_gets_installed(is_absent, is_kubespray):
+    verdict = without_python(cannot_audit("python.missing", ""), Intent(in_kubespray_groups=is_kubespray), is_absent)
+    assert (audit_entry(verdict)["findings"][0].get("installer") == "fixes") == (is_absent and is_kubespray)
