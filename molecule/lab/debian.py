@@ -43,4 +43,4 @@ def unpack(package: str, suite: str, folder: Path) -> None:
     """Unpack a package of another Debian release, with its dependencies, without installing it."""
     archive = folder / "unpacked.tar"
     run_as_root("mmdebstrap", "--variant=extract", f"--include={package}", "--skip=output/dev", suite, archive)
-    run("tar", "-xf", archive, "-C", folder, "./usr/bin")
+    run("tar", "-xf", archive, "-C", folder, "./usr")

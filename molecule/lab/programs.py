@@ -32,12 +32,16 @@ class FromDebian:
     binaries: tuple[str, ...]
     package: str
     suite: str
+    libraries: tuple[str, ...] = ()
+    """These go to /opt/PACKAGE."""
 
     def unpack(self, folder: Path) -> Path:
         debian.unpack(self.package, self.suite, folder)
         return folder / "usr/bin"
 
 
+# A program that needs newer libraries brings them along, and is started through their loader.
+LXCFS_LIBRARIES = ("ld-linux-x86-64.so.2", "libc.so.6", "libgcc_s.so.1", "libfuse3.so.4", "lxcfs/liblxcfs.so")
 CONTAINERD_BINARIES = ("containerd", "containerd-shim-runc-v2", "ctr")
 PROGRAMS: dict[str, FromConda | FromDebian] = {
     "kubelet-1.15": FromConda(
@@ -86,6 +90,7 @@ PROGRAMS: dict[str, FromConda | FromDebian] = {
         "c08a38880c25d4e5ac2be81f308530d3be55a25b7ee6cbeea67552a449273c7e",
     ),
     "containerd-1.7": FromDebian(CONTAINERD_BINARIES, "containerd", "trixie"),
+    "lxcfs-6": FromDebian(("lxcfs",), "lxcfs", "trixie", LXCFS_LIBRARIES),
 }
 PROGRAMS |= {
     f"kubeadm-{release}": replace(PROGRAMS[f"kubelet-{release}"], binaries=("kubeadm",)) for release in ("1.31", "1.34")
@@ -102,5 +107,8 @@ def archive(name: str) -> Path:
             folder = source.unpack(Path(scratch))
             for binary in source.binaries:
                 tar.add(folder / binary, f"usr/bin/{binary}")
+            if isinstance(source, FromDebian):
+                for library in source.libraries:
+                    tar.add(folder / "../lib/x86_64-linux-gnu" / library, f"opt/{source.package}/{Path(library).name}")
 
     return cached(name, [repr(source)], build)

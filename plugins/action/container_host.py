@@ -76,14 +76,15 @@ class ActionModule(NodeAction):
             surveyed = {guest: self.store.get("guests", guest) for guest in self.variables["ansible_play_batch"]}
             guests = {guest: own["needs"] for guest, own in surveyed.items() if own and own["hypervisor"] == name}
             outcomes = {guest: Outcome() for guest in guests}
+            hypervisor = Hypervisor(name, session, guests, outcomes)
             try:
                 if halted := self.store.get("halt", "hypervisor"):
                     raise Refused(f"not reached: the run stopped at {halted}")
-                Hypervisor(name, session, guests, outcomes).prepare()
+                hypervisor.prepare()
             except (CannotAudit, Refused, Undecidable, Unreachable) as error:
                 for outcome in outcomes.values():
                     outcome.errors.append(f"{name}: {error}")
-                if any(outcome.changes for outcome in outcomes.values()) and not session.check_mode:
+                if hypervisor.has_begun and not session.check_mode:
                     self.store.put("halt", "hypervisor", name)
             for guest, outcome in outcomes.items():
                 self.store.put("outcomes", guest, asdict(outcome))

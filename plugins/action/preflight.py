@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 from ..plugin_utils.action import NodeAction
 from ..plugin_utils.errors import CannotAudit, NoPython, Unreachable
-from ..plugin_utils.findings import unknown
 from ..plugin_utils.hosts import with_kubespray_groups
 from ..plugin_utils.judge import Verdict, cannot_audit
 from ..plugin_utils.node import Node
@@ -45,11 +44,7 @@ class ActionModule(NodeAction):
         everyone, sizes = self._fleet()
         intent = replace(verdict.towards_install(session.options.intent), host_name=self.host_name, group_sizes=sizes)
         node = Node(self.store.get("install_facts", self.host_name), intent)
-        if member := self.store.get("members", self.host_name):
-            compared = list(fleet.compare(member, everyone, node))
-        else:
-            compared = [unknown(each, "its identity could not be read") for each in (fleet.DUPLICATE, fleet.SKEW)]
-        found = verdict.judge_install(node, compared)
+        found = verdict.judge_install(node, fleet.compared(self.store.get("members", self.host_name), everyone, node))
         return self._report(audit_entry(found, node), found)
 
     def _fleet(self) -> tuple[fleet.Fleet, dict[str, int]]:

@@ -27,8 +27,8 @@ options:
     default: false
   restart:
     description:
-      - Restart the guest if a setting is not in effect yet, and wait for its boot, and for its kubelet if one ran.
-      - If it does not start, it is started again without the lines that this run added.
+      - Restart the guest if a setting is not in effect yet, and wait for its boot, its kubelet, etcd and API server.
+      - If it does not start, it is started again without the lines that this module adds.
     type: bool
     default: false
 """

@@ -31,7 +31,8 @@ class Intent:
     """The host's own, by their present names."""
     host_name: str = ""
     group_sizes: Mapping[str, int] = field(default_factory=dict)
-    """These two are set for `preflight` alone."""
+    installing: bool = False
+    """These three are set for `preflight` alone."""
 
     def stated(self, name: str) -> Sourced | None:
         """Return a Kubespray variable, if the inventory sets it."""

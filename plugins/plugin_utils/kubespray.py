@@ -12,6 +12,12 @@ LEGACY_GROUPS = {
     "kube-node": "kube_node",
     "calico-rr": "calico_rr",
 }
+# By network plugin, the variable with which it does kube-proxy's work.
+REPLACES_KUBE_PROXY = {
+    "calico": "calico_bpf_enabled",
+    "cilium": "cilium_kube_proxy_replacement",
+    "kube-router": "kube_router_run_service_proxy",
+}
 
 # The report shows these, each with its source.
 INTENT_DEFAULTS: Mapping[str, Any] = {
@@ -23,6 +29,7 @@ INTENT_DEFAULTS: Mapping[str, Any] = {
     "kube_proxy_conntrack_min": 131072,
     "kube_network_plugin": "calico",
     "kubelet_fail_swap_on": True,
+    "kubelet_swap_behavior": "LimitedSwap",
     "kubelet_fail_cgroup_v1": True,
     "kubelet_protect_kernel_defaults": True,
     "enable_nodelocaldns": True,
@@ -38,6 +45,8 @@ DEFAULTS: Mapping[str, Any] = {
     "kubelet_custom_flags": [],
     "kubelet_feature_gates": [],
     "kube_feature_gates": [],
+    "containerd_extra_runtime_args": {},
+    **dict.fromkeys(REPLACES_KUBE_PROXY.values()),
     # The rest matter to `preflight` alone.
     "allow_unsupported_distribution_setup": False,
     "cloud_provider": "",
@@ -54,6 +63,8 @@ DEFAULTS: Mapping[str, Any] = {
     "kube_service_addresses_ipv6": "fd85:ee78:d8a6:8607::1000/116",
     "kubeadm_ignore_preflight_errors": [],
     "kubelet_max_pods": 110,
+    "loadbalancer_apiserver": None,
+    "loadbalancer_apiserver_localhost": None,
     "minimal_master_memory_mb": 1500,
     "minimal_node_memory_mb": 1024,
     "override_system_hostname": True,

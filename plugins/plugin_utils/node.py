@@ -18,7 +18,7 @@ from .kubelet.facts import KubeletFacts
 from .runtime.facts import RuntimeFacts
 from .version import Version
 
-# What Kubespray will write into the configuration of a kubelet that has none yet.
+# What Kubespray will write into the configuration of a kubelet.
 _KUBESPRAY_SETTINGS = {
     "failSwapOn": "kubelet_fail_swap_on",
     "protectKernelDefaults": "kubelet_protect_kernel_defaults",
@@ -83,6 +83,12 @@ class Node:
         return self.kubelet["state"] not in ("absent", "unjoined")
 
     @property
+    def awaits_installer(self) -> bool:
+        """The installer is about to write the kubelet's settings. One that is down is judged on why it is."""
+        is_rewritten = self.intent.installing and self.intent.in_kubespray_groups and self.kubelet_is_running
+        return not self.has_kubelet or is_rewritten
+
+    @property
     def kubelet_is_running(self) -> bool:
         return self.kubelet["state"] == "running"
 
@@ -124,8 +130,10 @@ class Node:
 
     def sourced_setting(self, key: str) -> Sourced:
         default = Sourced(versions.default_of(key, self.version), "the kubelet's default")
+        if self.awaits_installer and key in _KUBESPRAY_SETTINGS:
+            return self.intent.kubespray(_KUBESPRAY_SETTINGS[key]) or default
         if not self.has_kubelet:
-            return (self.intent.kubespray(_KUBESPRAY_SETTINGS[key]) if key in _KUBESPRAY_SETTINGS else None) or default
+            return default
         if own := self.distribution:
             if self.kubelet["stated"] and self.kubelet["stated"]["problem"]:
                 raise Undecidable(self.kubelet["stated"]["problem"])

@@ -34,10 +34,10 @@ def assert_works(guest):
     assert set(IPVS) <= set(guest.sh("cut -d' ' -f1 /proc/modules").split())
 
 
-@pytest.mark.parametrize("manager", ["lxc", "lxd"])
-def test_a_default_guest_comes_to_run_pods(node: Node, manager):
-    hypervisor = Hypervisor(node, manager)
-    hypervisor.prepare(lxcfs=True)
+@pytest.mark.parametrize(("manager", "lxcfs"), [("lxc", False), ("lxd", True)])
+def test_a_default_guest_comes_to_run_pods(node: Node, manager, lxcfs):
+    hypervisor, consent = Hypervisor(node, manager), ["reboot"] if lxcfs else ["reboot", "host_swap"]
+    hypervisor.prepare(lxcfs)
     node.install("kubelet-1.31")
     guest = hypervisor.define("lxc-node")
     hypervisor.start_guests()
@@ -54,30 +54,31 @@ def test_a_default_guest_comes_to_run_pods(node: Node, manager):
 
     before = state_of(hypervisor)
     assert guest.remediate().exit_code == 2
-    plan = container_host(guest, "--check", "--diff", allow=["reboot"])
+    plan = container_host(guest, "--check", "--diff", allow=consent)
     assert (plan.exit_code, "modprobe ip_vs_wlc" in plan.output) == (0, True)
     assert state_of(hypervisor) == before
 
     started = guest.boot_id()
     without_consent = container_host(guest)
     assert (without_consent.exit_code, guest.boot_id()) == (2, started)
-    assert "kubeready_allow=reboot" in without_consent.output
+    assert all(f"kubeready_allow={word}" in without_consent.output for word in consent)
+    assert "/dev/vda2" in node.sh("cat /proc/swaps")
     assert "storage pool" in without_consent.finding("storage.low")["summary"]
 
-    assert container_host(guest, allow=["reboot"]).exit_code == 0
+    assert container_host(guest, allow=consent).exit_code == 0
     assert guest.remediate().status == "ready"
     assert_works(guest)
-    assert "/dev/vda2" in node.sh("cat /proc/swaps")
+    assert ("/dev/vda2" in node.sh("cat /proc/swaps")) == lxcfs
 
     hypervisor.reboot()
     assert_works(guest)
-    for run in (container_host(guest, allow=["reboot"]), guest.remediate()):
+    for run in (container_host(guest, allow=consent), guest.remediate()):
         assert (run.exit_code, run.changed, run.status) == (0, 0, "ready")
 
 
 def test_two_fresh_guests_pass_preflight_and_kubeadms_own(node: Node):
     hypervisor = Hypervisor(node)
-    hypervisor.prepare(lxcfs=False)
+    hypervisor.prepare(lxcfs=True)
     node.install("kubeadm-1.34")
     first, second = (hypervisor.define(name, NO_KUBELET) for name in ("lxc-node", "lxc-node-2"))
     hypervisor.start_guests()
@@ -93,13 +94,12 @@ def test_two_fresh_guests_pass_preflight_and_kubeadms_own(node: Node):
     assert (mistaken.exit_code, "is another machine" in mistaken.output) == (2, True)
     assert state_of(hypervisor) == before
 
-    kept = container_host(first, allow=["reboot"])
-    assert (kept.exit_code, "kubeready_allow=host_swap" in kept.output) == (2, True)
-    assert kept.output.count("on node: modprobe ip_vs_wlc") == 1
+    run = container_host(first, allow=["reboot"])
+    assert run.exit_code == 0
+    assert run.output.count("on node: modprobe ip_vs_wlc") == 1
     log = [json.loads(line) for line in node.sh("cat /var/lib/kubeready/undo/*/log.jsonl").splitlines()]
     assert [entry["guest"] for entry in log if entry["kind"] == "guest_restart"] == [first.name, second.name]
     assert "/dev/vda2" in node.sh("cat /proc/swaps")
-    assert container_host(first, allow=["host_swap"]).exit_code == 0
     second.sh("swapoff -a")
 
     node.sh("for root in /srv/lxc-node{,-2}; do cp /boot/config-* $root/boot; done")
@@ -154,7 +154,8 @@ def test_an_old_kubelet_on_btrfs_gets_its_device(node: Node):
     """
     guest = hypervisor.define("lxc-node", old_kubelet, in_kubespray=False)
     mounts = ["lxc.mount.auto = cgroup:rw:force", "lxc.mount.entry = /pool/kubelet var/lib/kubelet none bind 0 0"]
-    hypervisor.configure(guest, mounts)
+    kmsg = ["lxc.mount.entry = /dev/kmsg dev/kmsg none bind,create=file", "lxc.cgroup.devices.allow = c 1:11 r"]
+    hypervisor.configure(guest, [*mounts, *kmsg])
     hypervisor.start_guests()
     guest.run_script("import-pod-image.sh")
     assert guest.kubelet_outcome().says("in cached partitions map")

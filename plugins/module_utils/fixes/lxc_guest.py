@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from functools import partial
 from typing import Callable
@@ -11,7 +12,11 @@ from ..errors import NodeError
 from ..guests.find import find_guest
 from ..guests.guest import KMSG, RESTART_SECONDS, Guest, Setting, bind
 
-_KUBELET_SOCKET = "/device-plugins/kubelet.sock"
+_LISTENERS = {
+    "kubelet": r"/device-plugins/kubelet\.sock$",
+    "etcd": rf":{2379:04X} \S+ 0A ",
+    "kube-apiserver": rf":{6443:04X} \S+ 0A ",
+}
 
 
 def configure_guest(
@@ -23,7 +28,7 @@ def configure_guest(
     for device in block_devices:
         if device not in mounted or len(device.split()) != 1:
             raise NodeError(f"{name} has no btrfs filesystem on '{device}', so that device is not passed to it")
-    added = [
+    own_lines = [
         *(guest.pass_kmsg(change) if kmsg else []),
         *(guest.add(change, list(map(bind, block_devices)), "pass the device of its btrfs") if block_devices else []),
         *(guest.cap_swap(change) if hide_swap else []),
@@ -44,25 +49,27 @@ def configure_guest(
         change.leave(f"{name} gets {waiting} at its next start, but it is ephemeral: stopping it would delete it")
     elif waiting:
         details = {"platform": guest.platform, "guest": name}
-        change.act(f"restart {name}", "guest_restart", details, partial(_restart, change, guest, added))
+        change.act(f"restart {name}", "guest_restart", details, partial(_restart, change, guest, own_lines))
         if not change.check_mode and (waiting := ", ".join(pending())):
             raise NodeError(f"{name} still lacks {waiting} after its restart")
 
 
-def _restart(change: Change, guest: Guest, added: list[Setting]) -> None:
-    host, had_kubelet, start = guest.host, _has_kubelet(guest), guest.start_command()
-    host.output(guest.stop_command(), RESTART_SECONDS)
+def _restart(change: Change, guest: Guest, own_lines: list[Setting]) -> None:
+    host, served, start = guest.host, _services(guest), guest.start_command()
+    try:
+        host.output(guest.stop_command(), RESTART_SECONDS)
+    except NodeError as error:
+        # It may be on its way down, and must not stay there.
+        _await(lambda: not guest.pid(), f"{error}; look after {guest.name}, which did not stop")
     try:
         host.output(start, RESTART_SECONDS)
     except NodeError as error:
-        if not added:
-            raise
-        guest.remove(change, added)
-        host.output(start, RESTART_SECONDS)
+        guest.remove(change, own_lines)
+        if host.run(start, RESTART_SECONDS).code:
+            raise NodeError(f"{guest.name} IS DOWN, and does not start without the new lines either: {error}") from None
         raise NodeError(f"{guest.name} did not start with its new settings, and runs without them: {error}") from None
     _await(partial(_has_booted, guest), f"{guest.name} did not finish its boot")
-    if had_kubelet:
-        _await(partial(_has_kubelet, guest), f"the kubelet of {guest.name} did not come back")
+    _await(lambda: served <= _services(guest), f"not all of {', '.join(sorted(served))} came back in {guest.name}")
 
 
 def _has_booted(guest: Guest) -> bool:
@@ -70,8 +77,10 @@ def _has_booted(guest: Guest) -> bool:
     return state in ("running", "degraded")
 
 
-def _has_kubelet(guest: Guest) -> bool:
-    return any(line.endswith(_KUBELET_SOCKET) for line in guest.host.lines(f"/proc/{guest.pid()}/net/unix"))
+def _services(guest: Guest) -> set[str]:
+    """Name what listens in it. The next guest waits for these, or a control plane could lose its quorum."""
+    tables = "\n".join(guest.host.read(f"/proc/{guest.pid()}/net/{name}") or "" for name in ("unix", "tcp", "tcp6"))
+    return {name for name, pattern in _LISTENERS.items() if re.search(pattern, tables, re.M)}
 
 
 def _await(holds: Callable[[], bool], otherwise: str) -> None:

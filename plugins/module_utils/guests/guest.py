@@ -42,7 +42,7 @@ class Guest(ABC):
 
     @abstractmethod
     def add(self, change: Change, settings: Sequence[Setting], why: str) -> list[Setting]:
-        """Configure what it lacks of these for its next start, and return that."""
+        """Configure what it lacks of these for its next start. Return the lines that stand for them."""
 
     @abstractmethod
     def remove(self, change: Change, settings: Sequence[Setting]) -> None: ...

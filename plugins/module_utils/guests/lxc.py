@@ -28,7 +28,7 @@ class LxcGuest(Guest):
     def add(self, change: Change, settings: Sequence[Setting], why: str) -> list[Setting]:
         added = lxc_config.lacking(self.settings(), settings)
         self.edit(change, lambda text: lxc_config.with_added(text, added, self.separator), why)
-        return added
+        return list(settings)
 
     def remove(self, change: Change, settings: Sequence[Setting]) -> None:
         self.edit(change, lambda text: lxc_config.without(text, settings), "take the new lines out again")

@@ -34,7 +34,7 @@ class LxdGuest(Guest):
                 change.note(f"{self.name} now has its own copy of its profile's raw.lxc, and will not follow that")
             lines = ", ".join(f"{key} = {value}" for key, value in added)
             self._set(change, "raw.lxc", lxc_config.with_added(raw, added, " = "), f"{why}: add {lines} to raw.lxc")
-        return added
+        return list(settings)
 
     def remove(self, change: Change, settings: Sequence[Setting]) -> None:
         raw = lxc_config.without(self._query(self._url())["config"].get("raw.lxc", ""), settings)

@@ -66,11 +66,14 @@ def _refusal_of_v1(node: Node) -> tuple[str, str] | None:
     if version is None or version < versions.LIMITED_SWAP_NEEDS_V2:
         return None
     fail = node.sourced_setting("failCgroupV1")
-    if not node.has_kubelet and fail.value:
+    if node.awaits_installer and version >= versions.KUBEADM_REFUSES_V1:
         fail = node.intent.kubespray("kubelet_fail_cgroup_v1") or fail
     if version >= versions.FAIL_CGROUP_V1_KNOWN and fail.value is True:
         return "failCgroupV1 is true", f"failCgroupV1: {fail.source}"
-    if (swap := node.sourced_setting("memorySwap.swapBehavior")).value == "LimitedSwap":
+    swap = node.sourced_setting("memorySwap.swapBehavior")
+    if node.awaits_installer and not node.setting("failSwapOn"):
+        swap = node.intent.kubespray("kubelet_swap_behavior") or swap
+    if swap.value == "LimitedSwap":
         return "LimitedSwap needs v2", f"memorySwap.swapBehavior: {swap.source}"
     single = node.sourced_setting("singleProcessOOMKill")
     if version >= versions.SINGLE_PROCESS_OOM_KILL_KNOWN and single.value is False:

@@ -13,6 +13,7 @@ from ..survey import Survey
 from ..topic import Topic
 
 UNPRIVILEGED, CONFINED = "guest.unprivileged", "guest.confined"
+_OOM_SETTING = "restrict_oom_score_adj"
 # LXC's stock profiles. Those that a manager generates do not tell by their name whether they allow nesting.
 _WITHOUT_NESTING = re.compile(r"lxc-container-default(-cgns|-with-mounting)? \(enforce\)")
 
@@ -25,7 +26,7 @@ def check(profile: str, node: Node) -> Iterator[Finding]:
     if _WITHOUT_NESTING.match(profile):
         text = "On the host, set `lxc.apparmor.profile = generated` and `lxc.apparmor.allow_nesting = 1`."
         summary = "this guest's AppArmor profile does not allow the mounts that containers inside it need"
-        yield Finding(CONFINED, "warning", summary, [f"AppArmor: {profile}"], Fix(text, "host"))
+        yield Finding(CONFINED, "warning", summary, [f"AppArmor: {profile}"], Fix(text, "host"), blocks_install=True)
     if node.system["user_namespace"] and not node.distribution:
         yield from _kubelet_settings(node)
         yield from _runtime_settings(node)
@@ -49,12 +50,15 @@ def _kubelet_settings(node: Node) -> Iterator[Finding]:
 
 def _runtime_settings(node: Node) -> Iterator[Finding]:
     config = node.runtime["config"]
-    if node.runtime["name"] not in ("containerd", None) or (config and config["settings"]["restricts_oom_score"]):
-        return
-    severity: Severity = "blocker" if config and node.has_kubelet else "warning"
-    summary = "no pod starts in an unprivileged guest while containerd tries to lower its OOM score"
-    fix = Fix("In containerd's CRI settings, set `restrict_oom_score_adj = true`, and restart it.")
-    yield Finding(UNPRIVILEGED, severity, summary, (), fix, subject="containerd")
+    is_set = bool(config and config["settings"]["restricts_oom_score"])
+    fix = Fix(f"In containerd's CRI settings, set `{_OOM_SETTING} = true`, and restart it.")
+    if stated := node.intent.kubespray("containerd_extra_runtime_args"):
+        is_set = str(stated.value.get(_OOM_SETTING)).lower() == "true" if node.awaits_installer else is_set
+        fix = Fix(f"Set `containerd_extra_runtime_args: {{{_OOM_SETTING}: true}}`, and run Kubespray.", "inventory")
+    if not is_set and node.runtime["name"] in ("containerd", None):
+        severity: Severity = "blocker" if config and node.has_kubelet else "warning"
+        summary = "no pod starts in an unprivileged guest while containerd tries to lower its OOM score"
+        yield Finding(UNPRIVILEGED, severity, summary, (), fix, subject="containerd", blocks_install=True)
 
 
 TOPIC = Topic("confinement", (UNPRIVILEGED, CONFINED), gather, check, applies=lambda node: bool(node.container))

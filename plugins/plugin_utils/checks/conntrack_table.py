@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from ...module_utils.probes.conntrack import Table, probe_conntrack_table
 from ..findings import Finding, Fix, Severity
+from ..kubelet.versions import CONNTRACK_TABLE_CAPPED
+from ..kubespray import REPLACES_KUBE_PROXY
 from ..node import Node
 from ..survey import Survey
 from ..topic import Topic
@@ -13,7 +15,7 @@ from .sysctl_facts import on_the_host
 
 ID = "conntrack.size"
 _MAX, _BUCKETS = "net.netfilter.nf_conntrack_max", "net.netfilter.nf_conntrack_buckets"
-_PER_CORE, _LEAST = 32768, 131072
+_PER_CORE, _LEAST, _CAP = 32768, 131072, 1048576
 
 
 def gather(survey: Survey, node: Node) -> Table:
@@ -22,11 +24,12 @@ def gather(survey: Survey, node: Node) -> Table:
 
 def wanted_size(table: Table, node: Node) -> int:
     """Return the size that kube-proxy will set, or 0 if it sets none."""
-    if node.proxy_mode.value == "none" or node.distribution:
+    if node.proxy_mode.value == "none" or node.distribution or _is_replaced(node):
         return 0
     per_core = _setting(node, "kube_proxy_conntrack_max_per_core", table["per_core"], _PER_CORE)
     least = _setting(node, "kube_proxy_conntrack_min", table["least"], _LEAST)
-    return max(per_core * table["cpus"], least) if per_core else 0
+    size, version = max(per_core * table["cpus"], least) if per_core else 0, node.intent.target or node.version
+    return size if version and version < CONNTRACK_TABLE_CAPPED else min(size, max(_CAP, least))
 
 
 def sysctls_for(size: int) -> dict[str, int]:
@@ -44,12 +47,20 @@ def check(table: Table, node: Node) -> Iterator[Finding]:
     summary = f"kube-proxy exits here: it wants a connection table of exactly {wanted}, and a guest cannot set that"
     evidence = [f"{_MAX} is {size}", f"{_BUCKETS} is {table['buckets']}"]
     if size <= wanted:
-        fix = Fix(on_the_host(sysctls_for(wanted)), "host")
+        present = {_MAX: size, _BUCKETS: table["buckets"]}
+        low = {key: value for key, value in sysctls_for(wanted).items() if present[key] < value}
+        fix = Fix(on_the_host(low), "host")
     elif node.intent.in_kubespray_groups:
         fix = Fix(f"Set kube_proxy_conntrack_min to {size}, or kube_proxy_conntrack_max_per_core to 0.", "inventory")
     else:
         fix = Fix(f"In kube-proxy's configuration, set conntrack.min to {size}, or conntrack.maxPerCore to 0.")
     yield Finding(ID, severity, summary, evidence, fix)
+
+
+def _is_replaced(node: Node) -> bool:
+    name = REPLACES_KUBE_PROXY.get(node.network_plugin.value)
+    stated = node.intent.stated(name) if name else None
+    return stated is not None and str(stated.value).lower() in ("true", "yes", "on", "1", "strict")
 
 
 def _setting(node: Node, variable: str, on_node: int | None, default: int) -> int:

@@ -80,7 +80,7 @@ def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 def _chosen(facts: Resolvers, node: Node) -> Sourced | None:
     """Return the file that pods get, or will get from the installer. None where a distribution picks a sound one."""
-    if node.has_kubelet:
+    if not node.awaits_installer:
         is_picked = node.distribution is not None and "resolvConf" not in node.distribution.settings
         return None if is_picked else node.sourced_setting("resolvConf")
     if node.intent.in_kubespray_groups:
@@ -130,7 +130,7 @@ def _cluster_dns(node: Node) -> list[str]:
 
 
 def _forwards_elsewhere(facts: Resolvers, node: Node) -> bool:
-    if facts["coredns_reads_file"] is not None:
+    if facts["coredns_reads_file"] is not None and not node.awaits_installer:
         return not facts["coredns_reads_file"]
     upstreams = node.intent.stated("upstream_dns_servers")
     return bool(upstreams and upstreams.value)

@@ -98,7 +98,7 @@ def _taken(port: Port, listener: Listener, node: Node) -> Finding:
     fix = Fix(_remedy(holder, listener))
     if listener.setting == "healthzPort":
         summary = f"{who(holder)} holds the kubelet's {title}; the kubelet runs without it, but kubeadm waits for it"
-        return Finding(ID, "warning", summary, evidence, fix, subject=listener.setting)
+        return Finding(ID, "warning", summary, evidence, fix, subject=listener.setting, blocks_install=True)
     summary = f"{who(holder)} holds its {title}"
     return Finding(ID, "blocker", summary, evidence, fix, stops_start=True, subject=listener.setting)
 

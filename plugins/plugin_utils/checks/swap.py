@@ -42,7 +42,8 @@ def check(swap: Swap, node: Node) -> Iterator[Finding]:
 def tolerated_by(node: Node) -> str | None:
     """Name the place that lets this kubelet run with swap."""
     # A kubelet that waits for kubeadm has no configuration yet, but may have the flag.
-    if node.config and lookup(node.config["settings"], "failSwapOn") is False:
+    is_rewritten = node.has_kubelet and node.awaits_installer
+    if node.config and not is_rewritten and lookup(node.config["settings"], "failSwapOn") is False:
         return node.config["origins"]["failSwapOn"]
     setting = node.sourced_setting("failSwapOn")
     return None if setting.value else setting.source

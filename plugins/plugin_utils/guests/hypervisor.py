@@ -15,7 +15,7 @@ from ..checks.sysctl_facts import INOTIFY_KEYS, KUBELET_VALUES
 from ..errors import Refused, Undecidable
 from ..session import ModuleResult, Session
 from ..survey import Survey
-from .needs import KMSG_IDS, Needs
+from .needs import KMSG_IDS, Needs, served_ids
 
 _AMPLE_INOTIFY = {"instances": 8192, "watches": 1048576}
 # Programs, images and logs of a node with no workload, with room to stay above the kubelet's eviction threshold.
@@ -47,6 +47,7 @@ class Hypervisor:
     guests: Mapping[str, Needs]
     outcomes: Mapping[str, Outcome]
     """By inventory name. They are filled in as work goes on, so they are right even if the hypervisor is lost."""
+    has_begun: bool = False
 
     def prepare(self) -> None:
         system, swap, seen = self.session.ask(partial(_look, guests=self.guests))
@@ -83,9 +84,12 @@ class Hypervisor:
 
     def _deal_with_swap(self, swap: Swap, views: Mapping[str, GuestView]) -> list[str]:
         """Switch it off if some guest must not see it and cannot be kept from it. Return those that can."""
-        has_swap = bool(swap["usage"]["areas"] or swap["sources"])
+        # Swap that is on, and that a guest does not see, is hidden from it already.
+        comes_at_boot = bool(swap["sources"]) and not swap["usage"]["areas"]
         refusing = [
-            guest for guest, needs in self.guests.items() if needs["refuses_swap"] and (has_swap or needs["sees_swap"])
+            guest
+            for guest, needs in self.guests.items()
+            if needs["refuses_swap"] and (needs["sees_swap"] or comes_at_boot)
         ]
         exposed = [
             guest
@@ -110,9 +114,11 @@ class Hypervisor:
         if not ids:
             return
         no_restart = None if "reboot" in needs["allow"] else "a restart needs consent: kubeready_allow=reboot"
-        if needs["no_restart"]:
-            no_restart = f"no restart, as its kubelet would not come back: {needs['no_restart']} is not cleared"
         outcome = self.outcomes[guest]
+        cured = served_ids(needs) - set(outcome.left)
+        for finding_id, where in needs["fatal_at_boot"]:
+            if where != "host" or finding_id not in cured:
+                no_restart = f"no restart, as its kubelet would not come back: {finding_id} is not cleared"
         result = self._change(outcome, "lxc_guest", {"name": needs["name"], **wanted, "restart": not no_restart})
         outcome.leave(ids, ["; ".join(filter(None, (reason, no_restart))) for reason in result["left"]])
 
@@ -137,6 +143,7 @@ class Hypervisor:
             outcome.is_affected |= result["changed"]
 
     def _change(self, outcome: Outcome, module: str, args: Mapping[str, Any]) -> ModuleResult:
+        self.has_begun = True
         result = self.session.change(module, args)
         outcome.changes += [f"on {self.name}: {change}" for change in result.get("changes", [])]
         outcome.notes += [f"on {self.name}: {note}" for note in result.get("notes", [])]

@@ -9,6 +9,7 @@ from ..cause import forbids_reboot
 from ..checks import conntrack_table, rootfs
 from ..checks.kernel_needs import needed_modules
 from ..checks.swap import tolerated_by, wished_for_by
+from ..findings import Finding
 from ..judge import Verdict
 from ..node import Node
 
@@ -30,8 +31,8 @@ class Needs(TypedDict):
     block_devices: list[str]
     refuses_swap: bool
     sees_swap: bool
-    no_restart: str | None
-    """The finding on which a kubelet that works would not come back."""
+    fatal_at_boot: list[tuple[str, str]]
+    """The findings on which a kubelet that works would not come back, each with where its fix belongs."""
 
 
 def needs_of(
@@ -40,7 +41,7 @@ def needs_of(
     of_host = {finding.id for finding in verdict.findings if finding.fix.where == "host"} & selected
     device = rootfs.absent_device(node.section("rootfs")) if rootfs.ID in of_host else None
     usage = node.section("inotify")["usage"]
-    needs = Needs(
+    return Needs(
         name=name,
         identity=identity,
         selected=sorted(selected),
@@ -53,14 +54,16 @@ def needs_of(
         block_devices=[device] if device else [],
         refuses_swap="swap.active" in selected and not (tolerated_by(node) or wished_for_by(node)),
         sees_swap=bool(node.section("swap")["usage"]["areas"]),
-        no_restart=None,
+        fatal_at_boot=[(each.id, each.fix.where) for each in verdict.findings if _bars_restart(each, node)],
     )
-    others = [each for each in verdict.findings if not (each.fix.where == "host" and each.id in served_ids(needs))]
-    needs["no_restart"] = next((finding.id for finding in others if forbids_reboot(finding, node)), None)
-    return needs
 
 
 def served_ids(needs: Needs) -> set[str]:
     """Return the findings that are gone once these needs are met."""
     own = [*(KMSG_IDS if needs["kmsg"] else ()), *([rootfs.ID] if needs["block_devices"] else [])]
     return {*_HOST_WIDE_IDS, *own} & set(needs["selected"])
+
+
+def _bars_restart(finding: Finding, node: Node) -> bool:
+    """A guest takes its hypervisor's faults into its next start, though it can only tell that they hold now."""
+    return forbids_reboot(finding, node) or (node.kubelet_is_running and finding.stops_start)

@@ -14,7 +14,7 @@ def forgives_kernel_errors(node: Node) -> bool:
     """Such a kubelet starts without /dev/kmsg, and without being able to write its sysctls."""
     if not node.system["user_namespace"]:
         return False
-    gate = node.setting(f"featureGates.{GATE}") if node.has_kubelet else _in_inventory(node)
+    gate = _in_inventory(node) if node.awaits_installer else node.setting(f"featureGates.{GATE}")
     return bool(node.version and node.version >= versions.USER_NAMESPACE_GATE_ON if gate is None else gate)
 
 

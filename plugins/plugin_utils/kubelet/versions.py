@@ -34,6 +34,7 @@ _DEFAULTS: dict[str, list[tuple[tuple[int, int], Any]]] = {
 
 KMSG_REQUIRED = (1, 15)  # pkg/kubelet/oom/oom_watcher_linux.go
 CONNTRACK_NOT_REQUIRED = (1, 32)  # cmd/kubeadm/app/preflight/checks_linux.go
+CONNTRACK_TABLE_CAPPED = (1, 36)  # kube-proxy; issue 141943
 USER_NAMESPACE_GATE_ON = (1, 37)  # pkg/features/kube_features.go, KubeletInUserNamespace
 CRI_V1_ACCEPTED = (1, 23)  # pkg/kubelet/cri/remote/remote_runtime.go: tries v1, then v1alpha2
 CRI_V1_REQUIRED = (1, 26)  # the same file

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping
 from typing import TypedDict
 
 from ...module_utils.probes.identity import Identity
-from ..findings import Finding, Fix, Installer, Severity
+from ..errors import Undecidable
+from ..findings import Finding, Fix, Installer, Severity, unknown
 from ..node import Node
 from .plan import variable
 
@@ -33,6 +34,7 @@ class Fleet(TypedDict):
     shared: dict[str, list[str]]
     """The hosts, by a mark that several have."""
     clock: tuple[float, float] | None
+    size: int
 
 
 def member(identity: Identity, asked_at: float, answered_at: float, is_guest: bool) -> Member:
@@ -55,12 +57,20 @@ def fleet_of(members: Mapping[str, Member]) -> Fleet:
     is_agreed = max((at - doubt for at, doubt in ahead), default=0) <= min(
         (at + doubt for at, doubt in ahead), default=0
     )
-    return Fleet(
-        shared={mark: names for mark, names in holders.items() if names[1:]}, clock=None if is_agreed else middle
-    )
+    shared = {mark: names for mark, names in holders.items() if names[1:]}
+    return Fleet(shared=shared, clock=None if is_agreed else middle, size=len(members))
 
 
-def compare(own: Member, fleet: Fleet, node: Node) -> Iterator[Finding]:
+def compared(own: Member | None, fleet: Fleet, node: Node) -> list[Finding]:
+    try:
+        if own is None:
+            raise Undecidable("its identity could not be read")
+        return list(_compare(own, fleet, node))
+    except Undecidable as error:
+        return [unknown(finding_id, str(error)) for finding_id in (DUPLICATE, SKEW)]
+
+
+def _compare(own: Member, fleet: Fleet, node: Node) -> Iterator[Finding]:
     for kind, mark in own["marks"].items():
         others = [name for name in fleet["shared"].get(f"{kind} {mark}", []) if name != node.intent.host_name]
         if others:
@@ -68,7 +78,12 @@ def compare(own: Member, fleet: Fleet, node: Node) -> Iterator[Finding]:
             summary = f"it has the same {kind} as {', '.join(others[:_NAMES_SHOWN])}{more}"
             is_renamed = node.intent.in_kubespray_groups and variable(node, "override_system_hostname")
             installer: Installer = "fixes" if kind == "host name" and is_renamed else "breaks"
-            yield Finding(DUPLICATE, "blocker", summary, (), Fix(_FIXES[kind]), installer=installer)
+            # A cluster that has lived with its clones is not kept from an upgrade. A new one blocks by itself.
+            gravity: Severity = "warning" if node.has_kubelet else "blocker"
+            yield Finding(DUPLICATE, gravity, summary, (), Fix(_FIXES[kind]), installer=installer)
+    if fleet["size"] < (total := node.intent.group_sizes.get("k8s_cluster", 0)):
+        summary = f"only {fleet['size']} of the cluster's {total} nodes were compared, by identity and clock"
+        yield Finding(DUPLICATE, "info", summary, (), Fix("Run preflight on all of them."))
     if fleet["clock"]:
         skew, doubt = own["clock"][0] - fleet["clock"][0], own["clock"][1] + fleet["clock"][1]
         if abs(skew) - doubt > _WARNING_SECONDS:

@@ -34,7 +34,7 @@ def _as_installed(finding: Finding, node: Node) -> Finding:
     """An install starts the kubelet anew and runs kubeadm, so some warnings of an audit are certain here."""
     if finding.severity != "warning" or "now" not in finding.when:
         return finding
-    if finding.id == "cgroup.v1_unsupported":
+    if finding.id == "cgroup.v1_unsupported" and not finding.stops_start:
         return replace(finding, severity="unknown")
     is_certain = finding.stops_start or finding.blocks_install or finding.id == "conntrack.missing"
     return replace(finding, severity="blocker") if is_certain else finding
@@ -47,7 +47,7 @@ def _judged(finding: Finding, node: Node) -> Finding:
     outcome = rule(finding, node) if rule else None
     if outcome is None and finding.severity == "blocker":
         stops = finding.stops_start or keeps_kubelet_down(finding) or finding.id in _STOP_KUBEADM
-        outcome = "fails" if stops or finding.subject == "kubeadm" else "breaks"
+        outcome = "fails" if stops or finding.subject in ("kubeadm", "healthzPort") else "breaks"
     return replace(finding, installer=outcome)
 
 

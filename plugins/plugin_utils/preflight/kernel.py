@@ -40,6 +40,7 @@ def check(options: KernelOptions, node: Node) -> Iterator[Finding]:
     for user, floor in floors.items():
         if has_asserts(node) and release < floor:
             yield refused(ID, f"Kubespray wants kernel {_dotted(floor)} for {user}, not {_dotted(release)}", newer)
+    yield from _next_release_unknown(node)
     for finding in (*_release(release, newer, node), *_options(options, node), *_cgroup_v1(node)):
         yield by_kubeadm(_CHECK, finding, node)
 
@@ -78,10 +79,25 @@ def _options(options: KernelOptions, node: Node) -> Iterator[Finding]:
 
 def _cgroup_v1(node: Node) -> Iterator[Finding]:
     version = kubeadm_version(node)
-    is_v1 = node.section("cgroups")["now"]["mode"] in ("v1", "hybrid")
-    if is_v1 and version and version >= versions.KUBEADM_REFUSES_V1 and not variable(node, "kubelet_fail_cgroup_v1"):
+    if (
+        _has_v1(node)
+        and version
+        and version >= versions.KUBEADM_REFUSES_V1
+        and not variable(node, "kubelet_fail_cgroup_v1")
+    ):
         fix = Fix(f"Add {_CHECK} to kubeadm_ignore_preflight_errors, or boot with cgroup v2.", "inventory")
         yield refused(ID, f"kubeadm {version.release} refuses cgroup v1, even where the kubelet may use it", fix)
+
+
+def _next_release_unknown(node: Node) -> Iterator[Finding]:
+    """With no kube_version, Kubespray installs the newest release that it has, also over an older one."""
+    if node.intent.in_kubespray_groups and node.intent.target is None and node.version and _has_v1(node):
+        summary = "the node has cgroup v1, which is refused from Kubernetes 1.35, and nothing says which release comes"
+        yield Finding(ID, "unknown", summary, (), Fix("Set kube_version.", "inventory"))
+
+
+def _has_v1(node: Node) -> bool:
+    return node.section("cgroups")["now"]["mode"] in ("v1", "hybrid")
 
 
 def _dotted(numbers: tuple[int, ...]) -> str:

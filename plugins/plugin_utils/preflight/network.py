@@ -83,8 +83,9 @@ def _proxies(traffic: Traffic, ranges: dict[str, Network]) -> Iterator[Finding]:
 
 
 def _asserts(addresses: list[str], node: Node) -> Iterator[Finding]:
-    stated = variable(node, "ip")
-    if stated and has_asserts(node) and str(stated) not in addresses:
+    if "ip" in node.intent.unreadable:
+        yield Finding(ADDRESS, "info", "ip rests on facts that only Kubespray gathers, and is not checked", (), Fix(""))
+    elif (stated := variable(node, "ip")) and has_asserts(node) and str(stated) not in addresses:
         fix = Fix("Set ip to an address of this node.", "inventory")
         yield refused(ADDRESS, f"ip is {stated}, which this node does not have", fix, f"it has {', '.join(addresses)}")
     has_others = variable(node, "upstream_dns_servers") or variable(node, "disable_host_nameservers")

@@ -1,4 +1,4 @@
-"""port.in_use, for the ports of a control plane that is yet to be set up."""
+"""port.in_use, for the ports of a control plane, or of a worker's balancer, that is yet to be set up."""
 
 from __future__ import annotations
 
@@ -24,14 +24,31 @@ def gather(survey: Survey, node: Node) -> dict[str, Port]:
 
 
 def check(ports: dict[str, Port], node: Node) -> Iterator[Finding]:
-    if has_joined(node) or is_control_plane(node) is False:
+    # Kubespray goes on from an earlier try of its own, whose pods hold these ports.
+    if has_joined(node) or (node.intent.in_kubespray_groups and node.kubelet_is_running):
         return
-    has_own_etcd = not node.intent.in_kubespray_groups or variable(node, "etcd_deployment_type") == "kubeadm"
-    unused = [*(() if has_own_etcd else _ETCD), *(() if int(variable(node, "kube_apiserver_port")) == _API else [_API])]
     for number, port in ports.items():
-        if port["state"] == "taken" and int(number) not in unused:
-            summary = f"{who(next(iter(port['holders']), None))} holds port {number}, which a control plane needs"
-            yield by_kubeadm(f"Port-{number}", refused(ID, summary, Fix("Stop it, or move its port.")), node, True)
+        holder = next(iter(port["holders"]), None)
+        if port["state"] == "taken" and _is_needed(int(number), holder["name"] if holder else "", node):
+            summary = f"{who(holder)} holds port {number}, which the cluster needs"
+            finding = refused(ID, summary, Fix("Stop it, or move its port."))
+            yield finding if is_control_plane(node) is False else by_kubeadm(f"Port-{number}", finding, node, True)
+
+
+def _is_needed(port: int, holder: str, node: Node) -> bool:
+    is_plane = is_control_plane(node) is not False
+    if port in _ETCD and node.intent.in_kubespray_groups and variable(node, "etcd_deployment_type") != "kubeadm":
+        return "etcd" in node.intent.groups and holder != "etcd"
+    if port == _API:
+        return int(variable(node, "kube_apiserver_port")) == _API and (is_plane or _has_local_balancer(node))
+    return is_plane
+
+
+def _has_local_balancer(node: Node) -> bool:
+    stated = variable(node, "loadbalancer_apiserver_localhost")
+    if stated is None:
+        return "loadbalancer_apiserver" not in {*node.intent.variables, *node.intent.unreadable}
+    return str(stated).lower() not in ("false", "no")
 
 
 TOPIC = Topic("control_plane_ports", (ID,), gather, check)

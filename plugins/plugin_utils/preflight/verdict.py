@@ -38,7 +38,8 @@ def gather(survey: Survey) -> tuple[Facts, fleet.Member | None]:
 
 def towards_install(intent: Intent) -> Intent:
     """The version in the inventory is the one that is about to be installed."""
-    return replace(intent, target=intent.target or Version.parse(str(intent.variables.get("kube_version"))))
+    target = intent.target or Version.parse(str(intent.variables.get("kube_version")))
+    return replace(intent, target=target, installing=True)
 
 
 def judge_install(node: Node, compared: list[Finding]) -> Verdict:

@@ -13,6 +13,10 @@ from .node import Node
 Manager = Literal["lxc", "lxd"]
 # Kubespray's sample inventory has no k8s_cluster either.
 _GROUPS = "[kube_control_plane]\n{first}\n[etcd]\n{first}\n[kube_node]\n{everyone}\n"
+_NEWER_LXCFS = """[Service]
+ExecStart=
+ExecStart=/opt/lxcfs/ld-linux-x86-64.so.2 --library-path /opt/lxcfs /usr/bin/lxcfs /var/lib/lxcfs
+"""
 
 
 @dataclass
@@ -24,6 +28,9 @@ class Hypervisor:
     def prepare(self, lxcfs: bool) -> None:
         self.vm.run_script("stock-hypervisor.sh")
         if lxcfs:
+            # Debian 12's own shows no swap on cgroup v2, whatever the limit.
+            self.vm.install("lxcfs-6")
+            self.vm.put("/etc/systemd/system/lxcfs.service.d/newer.conf", _NEWER_LXCFS)
             self.vm.sh("systemctl enable --now --quiet lxcfs")
 
     def define(self, name: str, before_start: str = "", in_kubespray: bool = True) -> Node:

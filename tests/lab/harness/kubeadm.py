@@ -7,9 +7,9 @@ from lab.machine import Machine
 # A dry run pulls no image, and a stated version asks no server.
 _PREFLIGHT = """
 kubeadm init phase preflight --dry-run --config <(cat <<YAML
-{{apiVersion: kubeadm.k8s.io/v1beta4, kind: InitConfiguration, nodeRegistration: {{name: "{name}"}}}}
----
-{{apiVersion: kubeadm.k8s.io/v1beta4, kind: ClusterConfiguration, kubernetesVersion: $(kubeadm version -o short)}}
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+kubernetesVersion: $(kubeadm version -o short)
 YAML
 ) 2>&1
 """
@@ -17,7 +17,7 @@ YAML
 
 def kubeadm_errors(machine: Machine) -> set[str]:
     """Return the names of the checks that fail."""
-    done = machine.run(_PREFLIGHT.format(name=machine.name))
+    done = machine.run(_PREFLIGHT)
     output = done.stdout.decode()
     print(output)
     errors = set(re.findall(r"\[ERROR ([^\]]+)\]", output))

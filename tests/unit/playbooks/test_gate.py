@@ -12,9 +12,9 @@ INSTALL = {"debug": {"msg": "installing {{ inventory_hostname }}"}, "tags": ["do
 
 @pytest.fixture(params=[OWN_ANSIBLE, KUBESPRAYS_ANSIBLE], ids=["newest", "2.18"])
 def install(request, tmp_path):
-    def install(third_host, *arguments, playbook=WRAPPER, group="kube_node"):
+    def install(third_host, *arguments, playbook=WRAPPER):
         hosts = (
-            f"[kube-master]\na {NO_PYTHON}\n[{group}]\na\nb {NO_PYTHON}\n{third_host}\n[bastion]\njump {NO_PYTHON}\n"
+            f"[kube-master]\na {NO_PYTHON}\n[kube_node]\na\nb {NO_PYTHON}\n{third_host}\n[bastion]\njump {NO_PYTHON}\n"
         )
         (tmp_path / "hosts.ini").write_text(hosts)
         (tmp_path / "site.yml").write_text(playbook)
@@ -50,5 +50,5 @@ def test_it_goes_on_past_what_kubespray_fixes(install):
 @pytest.mark.parametrize("is_whole", [True, False])
 def test_the_role_gates_a_play(install, closed_port, is_whole):
     play = f"{PRE_TASKS}  gather_facts: false\n  tasks: [{json.dumps(INSTALL)}]\n- import_playbook: cluster.yml\n"
-    result = install("" if is_whole else f"c {closed_port}", "--tags", "download", playbook=play, group="k8s_cluster")
+    result = install("" if is_whole else f"c {closed_port}", "--tags", "download", playbook=play)
     assert result[:2] == ((0, {"a", "b", "jump"}) if is_whole else (2, set()))

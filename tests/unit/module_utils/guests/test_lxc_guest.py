@@ -1,4 +1,5 @@
 import pytest
+from ansible_collections.kubeready.node.plugins.module_utils.fixes import lxc_guest
 from ansible_collections.kubeready.node.plugins.module_utils.guests.find import find_guest
 from ansible_collections.kubeready.node.plugins.module_utils.host import Completed
 from guest_support import configured, incus_guest, running_guest
@@ -59,9 +60,18 @@ def test_a_guest_gets_no_device_but_its_own(lxc, arguments, message):
 def test_a_guest_that_does_not_start_gets_its_old_configuration_back(lxc):
     file = lxc.put(CONFIG, "lxc.uts.name = k8s1\n")
     lxc.programs.update({"lxc-stop": "", "lxc-start": lambda argv: Completed("swap" in file.read_text(), "", "no")})
+    configured(lxc, hide_swap=True)
     assert "runs without them" in configured(lxc, hide_swap=True, restart=True)["msg"]
     assert file.read_text() == "lxc.uts.name = k8s1\n"
     assert [argv[0] for argv in lxc.ran if argv[0] in ("lxc-stop", "lxc-start")] == ["lxc-stop", *["lxc-start"] * 2]
+
+
+def test_a_restart_fails_if_etcd_does_not_come_back(lxc, monkeypatch):
+    monkeypatch.setattr(lxc_guest, "RESTART_SECONDS", -1)
+    lxc.put(CONFIG, "")
+    sockets = lxc.put("/proc/77/net/tcp", "   0: 0100007F:094B 00000000:0000 0A 00000000:00000000\n")
+    lxc.programs.update({"lxc-stop": lambda argv: sockets.unlink(), "lxc-start": "", "lxc-attach": "degraded\n"})
+    assert "not all of etcd came back" in configured(lxc, hide_swap=True, restart=True)["msg"]
 
 
 def test_an_ephemeral_guest_is_never_stopped(lxc):

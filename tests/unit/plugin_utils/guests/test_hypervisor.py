@@ -94,11 +94,16 @@ def test_a_guest_that_fails_ends_the_work():
 def test_a_working_guest_that_would_not_come_back_is_not_restarted():
     facts = guest_facts()
     facts["sections"]["kubelet"] = saved_facts()["sections"]["kubelet"]
-    assert needs(facts)["no_restart"] is None
+
+    def is_restarted(**view):
+        calls = []
+        prepared({"a": needs(facts, allow=["reboot"])}, calls, **view)
+        return dict(calls)["lxc_guest"]["restart"]
+
+    assert is_restarted()
+    assert not is_restarted(can_hide_swap=False)
     facts["sections"]["kubelet"]["config"]["binary_found"] = False
-    calls = []
-    prepared({"a": needs(facts, allow=["reboot"])}, calls)
-    assert dict(calls)["lxc_guest"]["restart"] is False
+    assert not is_restarted()
 
 
 def test_an_unprivileged_guest_gets_settings_and_no_kernel_log():
@@ -127,3 +132,17 @@ def test_kube_proxy_wants_its_exact_table(size, variables, where):
     facts["sections"]["conntrack_table"].update(size=size, buckets=size)
     found = findings_of(facts, "conntrack.size", in_kubespray_groups=True, variables=variables)
     assert [finding.fix.where for finding in found] == where
+
+
+@pytest.mark.parametrize(
+    ("variables", "size"),
+    [
+        ({"kube_version": "1.35.0"}, 2097152),
+        ({"kube_version": "1.36.0"}, 1048576),
+        ({"kube_network_plugin": "cilium", "cilium_kube_proxy_replacement": "strict"}, 0),
+    ],
+)
+def test_the_table_of_a_large_hypervisor(variables, size):
+    facts = guest_facts()
+    facts["sections"]["conntrack_table"]["cpus"] = 64
+    assert needs(facts, **variables)["conntrack_max"] == size

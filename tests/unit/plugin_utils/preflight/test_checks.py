@@ -119,3 +119,20 @@ def test_what_the_clusters_traffic_would_meet(host, monkeypatch):
     assert warnings(facts, kube_pods_subnet="172.20.0.0/16", kube_service_addresses="172.21.0.0/16") == {
         "network.firewall"
     }
+
+
+@pytest.mark.parametrize(
+    ("port", "holder", "how", "is_refused"),
+    [
+        (10259, "httpd", {}, True),
+        (10259, "httpd", {"group": "kube_node"}, False),
+        (6443, "haproxy", {"group": "kube_node"}, True),
+        (6443, "haproxy", {"group": "kube_node", "loadbalancer_apiserver": {"port": 6443}}, False),
+        (2379, "httpd", {"group": "etcd"}, True),
+        (2379, "etcd", {"group": "etcd"}, False),
+    ],
+)
+def test_ports(port, holder, how, is_refused):
+    facts, process = fresh_node(), {"name": holder, "pid": 9, "unit": None, "is_listening": True}
+    facts["sections"]["control_plane_ports"] = {str(port): {"state": "taken", "holders": [process]}}
+    assert faults(facts, **how) == ({("port.in_use", "fails")} if is_refused else set())

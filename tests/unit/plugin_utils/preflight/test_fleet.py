@@ -5,8 +5,8 @@ from ansible_collections.kubeready.node.plugins.plugin_utils.preflight import fl
 from install_support import fresh_node, kubespray_node
 
 
-def compared(identities, is_guest=False, took=0.4, **variables):
-    members = {}
+def compared(identities, is_guest=False, took=0.4, left_out=0, **variables):
+    members, sizes = {}, {"k8s_cluster": len(identities) + left_out}
     for number, stated in enumerate(identities):
         identity = {**dict.fromkeys(("hostname", "machine_id", "product_uuid"), f"own-{number}"), "time": 0, **stated}
         members[f"n{number}"] = fleet.member(identity, -took / 2, took / 2, is_guest)
@@ -15,7 +15,9 @@ def compared(identities, is_guest=False, took=0.4, **variables):
     return {
         name: [(finding.id, finding.severity, finding.installer) for finding in findings]
         for name, own in members.items()
-        if (findings := list(fleet.compare(own, everyone, kubespray_node(fresh_node(), name=name, **variables))))
+        if (
+            findings := fleet.compared(own, everyone, kubespray_node(fresh_node(), name=name, sizes=sizes, **variables))
+        )
     }
 
 
@@ -49,3 +51,7 @@ def test_clones(mark, how, outcome):
 def test_clocks(times, took, expected):
     found = compared([{"time": time} for time in times], took=took)
     assert {name: findings[0][1] for name, findings in found.items()} == expected
+
+
+def test_nodes_that_were_left_out_are_no_pass():
+    assert compared([{}], left_out=2) == {"n0": [("identity.duplicate", "info", None)]}

@@ -74,3 +74,48 @@ def test_cgroup_v1_with_no_version_known_is_no_pass():
 def test_only_a_python_that_is_absent_gets_installed(is_absent, is_kubespray):
     verdict = without_python(cannot_audit("python.missing", ""), Intent(in_kubespray_groups=is_kubespray), is_absent)
     assert (audit_entry(verdict)["findings"][0].get("installer") == "fixes") == (is_absent and is_kubespray)
+
+
+def installed(facts, **settings):
+    facts["sections"]["kubelet"] = saved_facts()["sections"]["kubelet"]
+    config = facts["sections"]["kubelet"]["config"]
+    config["settings"].update(settings)
+    config["origins"].update(dict.fromkeys(settings, "kubelet-config.yaml:1"))
+    return facts
+
+
+def test_a_running_kubelet_is_judged_with_the_settings_that_it_is_about_to_get():
+    guest = installed(with_swap(fresh_node(container="lxc")), failSwapOn=False)
+    assert faults(guest, **IN_A_GUEST) == {("swap.active", "fails")}
+    assert faults(guest, kubelet_fail_swap_on=False, **IN_A_GUEST) == set()
+
+    looping = installed(fresh_node())
+    looping["sections"]["dns"]["files"]["/etc/resolv.conf"]["nameservers"] = [{"address": "127.0.0.53", "line": 1}]
+    looping["sections"]["dns"]["coredns_reads_file"] = True
+    assert (faults(looping), faults(looping, upstream_dns_servers=["192.0.2.1"])) == ({("dns.loop", "breaks")}, set())
+
+
+@pytest.mark.parametrize(
+    ("variables", "expected"),
+    [
+        ({}, {("kernel.unsupported", "unknown")}),
+        ({"kube_version": "1.34.3"}, set()),
+        ({"kube_version": "1.34.3", "kubelet_fail_swap_on": False}, {("cgroup.v1_unsupported", "fails")}),
+        ({"kube_version": "1.35.0"}, {("cgroup.v1_unsupported", "fails")}),
+        (
+            {"kube_version": "1.35.0", "kubelet_fail_cgroup_v1": False, "kubeadm_ignore_preflight_errors": ["all"]},
+            set(),
+        ),
+    ],
+)
+def test_an_upgrade_on_cgroup_v1(variables, expected):
+    facts = installed(fresh_node())
+    cgroups = facts["sections"]["cgroups"]["now"]
+    cgroups.update(mode="v1", controllers=[*cgroups["controllers"], "cpuacct", "devices", "freezer"])
+    assert faults(facts, **variables) == expected
+
+
+def test_an_unprivileged_guest_needs_containerds_setting_in_the_inventory():
+    facts, setting = fresh_node(container="lxc", user_namespace=True), {"restrict_oom_score_adj": True}
+    assert faults(facts, **IN_A_GUEST) == {("guest.unprivileged", "breaks")}
+    assert faults(facts, containerd_extra_runtime_args=setting, **IN_A_GUEST) == set()
