@@ -11,7 +11,14 @@ from pattern.state import kernel_state
 
 PLAYBOOK = "kubeready.node.container_host"
 IPVS = ["ip_vs", "ip_vs_rr", "ip_vs_wrr", "ip_vs_sh", "ip_vs_wlc", "ip_vs_lc"]
-OF_THE_HOST = {"swap.active", "kmsg.missing", "modules.missing", "sysctl.kernel_defaults", "inotify.limit"}
+OF_THE_HOST = {
+    "conntrack.size",
+    "swap.active",
+    "kmsg.missing",
+    "modules.missing",
+    "sysctl.kernel_defaults",
+    "inotify.limit",
+}
 OF_THE_GUEST = {"sysctl.network", "conntrack.missing"}
 NO_KUBELET = 'systemctl --quiet --root="$root" disable kubelet; rm -r "$root"/var/lib/kubelet/*'
 

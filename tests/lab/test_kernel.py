@@ -258,7 +258,7 @@ def test_conntrack_is_installed_where_the_release_needs_it(node: Node) -> None:
 
 def test_guest_knows_what_only_its_host_can_fix(node: Node) -> None:
     start_guest("lxc-node")
-    guest = Node(node.scratch, "lxc-node", PROJECT / "molecule/lxc/inventory.yml")
+    guest = Node(node.scratch, "lxc-node", PROJECT / "molecule/lxc/inventory/hosts.yml")
     made_by_hand = guest.audit().finding("kmsg.missing")
     assert (made_by_hand["when"], made_by_hand["fix"]["where"]) == (["next_boot"], "node")
 

@@ -21,6 +21,7 @@ END
 mkdir /etc/containerd/certs.d
 """
 ADD_POD = """cat > /etc/kubernetes/manifests/resident.yaml <<'END'
+---
 {apiVersion: v1, kind: Pod, metadata: {name: resident}, spec: {terminationGracePeriodSeconds: 0,
  containers: [{name: main, image: "localhost/busybox:lab", imagePullPolicy: Never}]}}
 END
