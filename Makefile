@@ -13,7 +13,7 @@ HOSTS := --inventory localhost, --connection local --extra-vars ansible_python_i
 HOSTS += $(shell [ "$$(id -u)" != 0 ] && sudo -n true 2>/dev/null && echo --become)
 endif
 
-.PHONY: audit dev lint unit test test-full fixtures build
+.PHONY: audit dev lint unit test test-full browser fixtures build
 
 ## Audit this machine, or INVENTORY=hosts.ini. Changes nothing. ARGS goes to ansible-playbook.
 audit: .venv/run.stamp $(LINK)
@@ -21,7 +21,7 @@ audit: .venv/run.stamp $(LINK)
 
 test: lint unit scenarios
 
-test-full: test lab-full
+test-full: test browser lab-full
 
 lint: dev lab-types
 	$(BIN)/ruff check
@@ -31,6 +31,10 @@ lint: dev lab-types
 
 unit: dev .cache/kubespray-ansible/stamp
 	$(BIN)/pytest -q
+
+browser: dev
+	command -v chromium || $$([ "$$(id -u)" = 0 ] || echo sudo) sh -c 'apt-get update && apt-get install --yes --no-install-recommends chromium fonts-dejavu-core'
+	$(BIN)/pytest -q tests/browser
 
 ## Save the facts of lab nodes again, for the unit tests.
 fixtures: dev

@@ -36,5 +36,5 @@
   tasks:
     - name: Report
       ansible.builtin.import_role:
-        name: kubeready.node.remediate
+        name: kubeready.node.audit
         tasks_from: report

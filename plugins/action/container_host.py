@@ -40,7 +40,7 @@ class ActionModule(NodeAction):
 
     def _survey(self, session: Session) -> ModuleResult:
         """On each guest: note what it needs."""
-        hypervisor = str(self.variable("kubeready_container_host") or "").strip()
+        hypervisor = session.options.intent.hypervisor or ""
         if hypervisor and hypervisor not in (*self.variables["groups"]["all"], "localhost"):
             raise BadInput(f"kubeready_container_host: the inventory has no host '{hypervisor}'")
         for shelf, key in (("guests", self.host_name), ("outcomes", self.host_name), ("halt", "hypervisor")):

@@ -6,6 +6,7 @@ from ..plugin_utils.action import NodeAction
 from ..plugin_utils.errors import BadInput
 from ..plugin_utils.hosts import is_choice, with_kubespray_groups
 from ..plugin_utils.report.files import report_directory
+from ..plugin_utils.report.query import compile_query
 from ..plugin_utils.session import ModuleResult
 
 
@@ -28,6 +29,8 @@ class ActionModule(NodeAction):
         if donor and donor not in groups["all"]:
             raise BadInput(f"kubeready_containerd_donor: the inventory has no host '{donor}'")
         report_directory(self.variable("kubeready_report_dir"))
+        if query := self.variable("kubeready_query"):
+            compile_query(query)
 
         ungrouped = set(groups.get("k8s_cluster", [])) - set(inventory.get("k8s_cluster", []))
         self.store.put("hosts", "selected", hosts)

@@ -35,7 +35,7 @@ class NodeAction(ActionBase):
         super().run(tmp, task_vars)
         self.variables = task_vars or {}
         self.host_name = str(self.variables.get("inventory_hostname"))
-        self.arguments: dict[str, Any] = _plain(self.validate_argument_spec(dict(self.ARGUMENTS))[1])
+        self.arguments: dict[str, Any] = plain(self.validate_argument_spec(dict(self.ARGUMENTS))[1])
         self.store = RunStore.of_this_run()
         try:
             return self.perform()
@@ -55,7 +55,7 @@ class NodeAction(ActionBase):
         if argument is not None or name not in self.variables:
             return argument
         try:
-            return _plain(self._templar.template(self.variables[name]))
+            return plain(self._templar.template(self.variables[name]))
         except AnsibleError as error:
             raise Undecidable(f"{name} cannot be templated: {error}") from None
 
@@ -78,7 +78,7 @@ class NodeAction(ActionBase):
         saved = self._task.no_log, context.no_log
         self._task.no_log = context.no_log = True
         try:
-            result = self._execute_module(f"kubeready.node.{module}", _plain(args), task_vars=self.variables)
+            result = self._execute_module(f"kubeready.node.{module}", plain(args), task_vars=self.variables)
         except AnsibleConnectionFailure as error:
             raise Unreachable(scrub(" ".join(str(error).split()))[-300:]) from None
         except AnsibleError as error:
@@ -123,6 +123,6 @@ class KubeletFixAction(FixAction):
         return super().perform()
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Shed Ansible's wrapper types."""
     return json.loads(json.dumps(value, default=str))

@@ -74,6 +74,8 @@ RULES = {
         Rule("network.proxy"),
     )
 }
+# With one of these, nothing is known of any topic.
+NOTHING_CHECKED = ("python.missing", "access.denied")
 _DEPTH = {finding_id: depth for depth, finding_id in enumerate(RULES)}
 
 

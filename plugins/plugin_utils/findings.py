@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 Severity = Literal["blocker", "unknown", "warning", "info"]
 Moment = Literal["now", "next_boot", "target_version"]
 Where = Literal["node", "host", "inventory", "manual"]
 Installer = Literal["fixes", "fails", "breaks"]
 Consent = Literal["restart", "drain", "kubelet_state", "boot_args", "reboot", "host_swap"]
+
+
+class Waiver(TypedDict):
+    reason: str
+    expires: str
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,7 @@ class Finding:
     """A warning only because nothing is installed yet. To `preflight` it is a blocker."""
     installer: Installer | None = None
     """Set by `preflight` alone."""
+    waived: Waiver | None = None
 
     @property
     def blocks_now(self) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .errors import Undecidable
+from .findings import Waiver
 from .kubespray import DEFAULTS
 from .version import Version
 
@@ -22,6 +23,9 @@ class Intent:
     proxy_mode: str | None = None
     network_plugin: str | None = None
     donor: str | None = None
+    hypervisor: str | None = None
+    waivers: Mapping[str, Waiver] = field(default_factory=dict)
+    """By finding id, those that have expired too."""
     in_kubespray_groups: bool = False
     variables: Mapping[str, Any] = field(default_factory=dict)
     """Those of Kubespray's variables that the inventory sets."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from .catalog import depth
-from .cause import choose_cause, with_journal
+from .cause import choose_cause, keeps_kubelet_down, with_journal
 from .checks.topics import TOPICS
 from .errors import reason_for
 from .findings import Finding, Fix, unknown
@@ -16,6 +16,7 @@ from .kubelet.inventory_fixes import in_inventory
 from .node import Facts, Node
 from .topic import Topic
 from .version import Version
+from .waivers import with_waiver
 
 Status = Literal["unreachable", "blocked", "unknown", "ready"]
 
@@ -32,8 +33,12 @@ class Verdict:
         return cls(found, sorted(set(checked) - {finding.id for finding in found}, key=depth), cause)
 
     @property
+    def unwaived(self) -> list[Finding]:
+        return [finding for finding in self.findings if not finding.waived]
+
+    @property
     def status(self) -> Status:
-        severities = {finding.severity for finding in self.findings}
+        severities = {finding.severity for finding in self.unwaived}
         return "blocked" if "blocker" in severities else "unknown" if "unknown" in severities else "ready"
 
 
@@ -48,7 +53,11 @@ def judge(facts: Facts, intent: Intent) -> Verdict:
     passed = sorted(checked - {finding.id for finding in findings}, key=depth)
     if "system" in facts["sections"] and not node.system["is_root"]:
         findings = _without_root(findings)
-    return Verdict(sorted(findings, key=lambda finding: depth(finding.id)), passed, choose_cause(findings, node))
+    findings = [with_waiver(finding, intent.waivers) for finding in findings]
+    # A waived fault still explains a kubelet that it keeps down.
+    is_blocked = any(finding.blocks_now and not finding.waived for finding in findings)
+    suspects = [finding for finding in findings if not finding.waived or (is_blocked and keeps_kubelet_down(finding))]
+    return Verdict.of(findings, passed, choose_cause(suspects, node))
 
 
 def cannot_audit(finding_id: str, reason: str) -> Verdict:

@@ -14,6 +14,7 @@ from .findings import Consent
 from .intent import Intent
 from .kubespray import DEFAULTS, LEGACY_GROUPS, NODE_GROUPS
 from .version import Version
+from .waivers import is_valid, read_waivers
 
 Lookup = Callable[[str], Any]
 """Returns a variable's templated value, or None if it is not set. Raises Undecidable if it cannot be templated."""
@@ -46,19 +47,23 @@ def read_options(lookup: Lookup, groups: Collection[str]) -> Options:
     only, skip = finding_ids("kubeready_only", own("only")), finding_ids("kubeready_skip", own("skip"))
     variables, unreadable = _kubespray_variables(lookup)
     current = frozenset(LEGACY_GROUPS.get(group, group) for group in groups)
+    waivers = read_waivers(own("waivers"))
+    waived = {finding_id for finding_id, waiver in waivers.items() if is_valid(waiver)}
     return Options(
         intent=Intent(
             target=target_version(own("target_version")),
             proxy_mode=_choice("kubeready_proxy_mode", own("proxy_mode"), _PROXY_MODES),
             network_plugin=_choice("kubeready_network_plugin", own("network_plugin"), None),
             donor=str(own("containerd_donor") or "").strip() or None,
+            hypervisor=str(own("container_host") or "").strip() or None,
+            waivers=waivers,
             in_kubespray_groups=not current.isdisjoint(NODE_GROUPS),
             groups=current,
             variables=variables,
             unreadable=unreadable,
         ),
         allow=frozenset(_known("kubeready_allow", words(own("allow")), get_args(Consent), "consent word")),
-        selected=(only or frozenset(RULES)) - skip,
+        selected=(only or frozenset(RULES)) - skip - waived,
         fail_on=_choice("kubeready_fail_on", own("fail_on"), _FAIL_ON),
         probe_timeout=_seconds("kubeready_probe_timeout", own("probe_timeout") or _PROBE_TIMEOUT),
     )

@@ -52,7 +52,7 @@ class Repair:
 def why_not(finding: Finding, options: Options) -> str | None:
     """Say why a finding that has remedies will not get them."""
     if not {finding.id, finding.fix.borrowed_from or finding.id} <= options.selected:
-        return "left out by kubeready_only or kubeready_skip"
+        return "left out by kubeready_only, kubeready_skip or a waiver"
     # A fix that ends in a reboot can go ahead as far as the reboot.
     needs = [*finding.fix.needs, *(["reboot"] if list(finding.fix.remedies) == [REBOOT] else [])]
     missing = [word for word in dict.fromkeys(needs) if word not in options.allow]
@@ -82,7 +82,7 @@ def repair(session: Session, record: Repair) -> None:
 def _run_pass(session: Session, record: Repair, findings: list[Finding]) -> list[Finding]:
     """Run each remedy once, and return the findings that they are not expected to have cured."""
     chosen = []
-    for finding in findings:
+    for finding in (finding for finding in findings if not finding.waived):
         if finding.fix.remedies and (reason := why_not(finding, session.options)):
             record.leave(finding.id, reason)
         elif finding.fix.remedies:
@@ -147,7 +147,7 @@ def _predicted(verdict: Verdict, remaining: list[Finding]) -> Verdict:
     remaining = [finding for finding in remaining if finding not in failing]
     if not had_obstacle or any(keeps_kubelet_down(finding) for finding in remaining):
         remaining += failing
-    blockers = [finding.id for finding in remaining if finding.blocks_now]
+    blockers = [finding.id for finding in remaining if finding.blocks_now and not finding.waived]
     return Verdict(
         remaining, verdict.passed, verdict.cause if verdict.cause in blockers else next(iter(blockers), None)
     )

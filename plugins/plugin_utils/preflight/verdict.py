@@ -14,6 +14,7 @@ from ..node import Facts, Node
 from ..survey import Survey
 from ..topic import Topic
 from ..version import Version
+from ..waivers import with_waiver
 from . import fleet, guest, inventory, kernel, machine, network, ports
 from .installer import sorted_for_installer
 
@@ -45,9 +46,10 @@ def towards_install(intent: Intent) -> Intent:
 def judge_install(node: Node, compared: list[Finding]) -> Verdict:
     audit = judge(node.facts, node.intent)
     own, checked = run_checks(node, INSTALL_TOPICS)
-    findings = sorted_for_installer([*audit.findings, *own, *compared], node)
+    further = [with_waiver(finding, node.intent.waivers) for finding in (*own, *compared)]
+    findings = sorted_for_installer([*audit.findings, *further], node)
     verdict = Verdict.of(findings, {*audit.passed, *checked, fleet.DUPLICATE, fleet.SKEW}, audit.cause)
-    blockers = [finding.id for finding in verdict.findings if finding.blocks_now]
+    blockers = [finding.id for finding in verdict.unwaived if finding.blocks_now]
     return replace(verdict, cause=audit.cause or (None if _works(node) else next(iter(blockers), None)))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ class Collected:
     store: RunStore
 
     def add(self, host: str, entry: Entry, failure: str | None) -> None:
-        self.store.put("entries", host, entry)
+        self.store.put("entries", host, {**entry, "audited_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())})
         self.store.put("failures", host, failure)
         self.store.put("unshown", host, True)
         if done := entry.get("remediation"):

@@ -9,7 +9,7 @@ from typing import Any, Literal, NotRequired, TypedDict, TypeVar, get_args
 
 from ...module_utils.scrub import scrub
 from ..errors import Undecidable
-from ..findings import Finding, Moment, Severity
+from ..findings import Finding, Moment, Severity, Waiver
 from ..judge import Status, Verdict
 from ..kubespray import INTENT_DEFAULTS
 from ..node import Node
@@ -33,6 +33,7 @@ class FindingEntry(TypedDict):
     evidence: list[str]
     fix: FixEntry
     installer: NotRequired[str]
+    waived: NotRequired[Waiver]
 
 
 class Remediation(TypedDict):
@@ -57,6 +58,7 @@ class Entry(TypedDict):
     node: NotRequired[dict[str, Any]]
     intent: NotRequired[dict[str, Any]]
     error: NotRequired[str]
+    audited_at: NotRequired[str]
     preflight: NotRequired[Literal["go", "stop"]]
     remediation: NotRequired[Remediation]
 
@@ -124,11 +126,15 @@ def _merged(parts: list[Finding]) -> FindingEntry:
             text=scrub(" ".join(_unique(part.fix.text for part in parts))),
         ),
     )
-    return {**entry, "installer": first.installer} if first.installer else entry
+    if first.installer:
+        entry["installer"] = first.installer
+    if first.waived:
+        entry["waived"] = first.waived
+    return entry
 
 
 def _description(node: Node) -> dict[str, Any]:
-    described: dict[str, Any] = {}
+    described: dict[str, Any] = {"hypervisor": node.intent.hypervisor} if node.intent.hypervisor else {}
     with contextlib.suppress(Undecidable):
         described.update(os=node.system["os"], kernel=node.system["kernel"], container=node.container)
         described.update(platform=node.platform or None, unprivileged=node.system["user_namespace"])

@@ -6,11 +6,14 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from ..errors import BadInput
+from ..errors import BadInput, Refused
+from . import html, junit, markdown
 from .entry import Entry
 
 FORMAT = 1
+_SCHEMA = "report.schema.json"
 
 
 def report_directory(value: object) -> Path | None:
@@ -27,9 +30,25 @@ def report_directory(value: object) -> Path | None:
     return directory
 
 
-def write_report(directory: Path, entries: Mapping[str, Entry]) -> Path:
-    path = directory / "report.json"
-    staged = directory / f".report.json.{os.getpid()}"
-    staged.write_text(json.dumps({"format": FORMAT, "hosts": dict(sorted(entries.items()))}, indent=2) + "\n")
-    staged.replace(path)
-    return path
+def report_of(entries: Mapping[str, Entry]) -> dict[str, Any]:
+    return {"format": FORMAT, "hosts": dict(sorted(entries.items()))}
+
+
+def write_reports(directory: Path, entries: Mapping[str, Entry]) -> Path:
+    """Write every format, and return the path of the JSON."""
+    report = report_of(entries)
+    _write(directory / "report.json", json.dumps(report, indent=2) + "\n")
+    _write(directory / _SCHEMA, Path(__file__).with_name(_SCHEMA).read_text())
+    for name, render in (("report.md", markdown.render), ("junit.xml", junit.render), ("report.html", html.render)):
+        _write(directory / name, render(report["hosts"]))
+    return directory / "report.json"
+
+
+def _write(path: Path, text: str) -> None:
+    staged = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        staged.write_text(text, encoding="utf-8", errors="replace")
+        staged.replace(path)
+    except OSError as error:
+        staged.unlink(missing_ok=True)
+        raise Refused(f"cannot write {path}: {error.strerror}") from None

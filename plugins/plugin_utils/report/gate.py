@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from ..catalog import RULES
+from ..catalog import NOTHING_CHECKED, RULES
 from ..judge import Verdict
 
 _FAILING = {"never": (), "blocker": ("blocker", "unknown"), "warning": ("blocker", "unknown", "warning")}
-# With one of these, nothing is known of any topic.
-_ALWAYS_IN_SCOPE = ("python.missing", "access.denied")
 
 
 def failure(verdict: Verdict | None, fail_on: str, scope: Collection[str] = RULES) -> str | None:
@@ -18,8 +16,8 @@ def failure(verdict: Verdict | None, fail_on: str, scope: Collection[str] = RULE
         return None if fail_on == "never" else "the host is unreachable"
     failing = [
         finding
-        for finding in verdict.findings
-        if finding.severity in _FAILING[fail_on] and (finding.id in scope or finding.id in _ALWAYS_IN_SCOPE)
+        for finding in verdict.unwaived
+        if finding.severity in _FAILING[fail_on] and (finding.id in scope or finding.id in NOTHING_CHECKED)
     ]
     failing.sort(key=lambda finding: (finding.id != verdict.cause, _FAILING[fail_on].index(finding.severity)))
     return f"{failing[0].id}: {failing[0].summary}" if failing else None

@@ -4,5 +4,5 @@
     report_unreachable: true
   register: audit_result
 
-- name: Summary
-  kubeready.node.report:
+- name: Report
+  ansible.builtin.import_tasks: report.yml

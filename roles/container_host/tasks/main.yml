@@ -17,5 +17,7 @@
   register: container_host_result
   when: container_host_survey.hypervisor is truthy
 
-- name: Summary
-  kubeready.node.report:
+- name: Report
+  ansible.builtin.import_role:
+    name: kubeready.node.audit
+    tasks_from: report

@@ -15,5 +15,7 @@
       when: preflight_examination.examined
       register: preflight_result
 
-    - name: Summary
-      kubeready.node.report:
+    - name: Report
+      ansible.builtin.import_role:
+        name: kubeready.node.audit
+        tasks_from: report

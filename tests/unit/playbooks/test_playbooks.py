@@ -24,6 +24,7 @@ def play(tmp_path):
     [
         (["-e", "kubeready_allow=restrat"], "'restrat' is no consent word"),
         (["-e", "kubeready_only=swop"], "'swop' is no finding id"),
+        (["-e", "kubeready_query=hosts[?"], "is no JMESPath expression"),
         (["-e", "kubeready_hosts=nodez", "--limit", "b"], "'nodez' matches no host"),
         (["-e", "kubeready_containerd_donor=c"], "the inventory has no host 'c'"),
     ],

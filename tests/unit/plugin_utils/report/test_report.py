@@ -2,16 +2,11 @@ import pytest
 from ansible_collections.kubeready.node.plugins.plugin_utils.findings import Finding, Fix, unknown
 from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
 from ansible_collections.kubeready.node.plugins.plugin_utils.judge import Verdict, judge
-from ansible_collections.kubeready.node.plugins.plugin_utils.node import Node
 from ansible_collections.kubeready.node.plugins.plugin_utils.report import summary
-from ansible_collections.kubeready.node.plugins.plugin_utils.report.entry import audit_entry, unreachable_entry
+from ansible_collections.kubeready.node.plugins.plugin_utils.report.entry import audit_entry
 from ansible_collections.kubeready.node.plugins.plugin_utils.report.gate import failure
+from report_support import entry_of
 from support import saved_facts
-
-
-def entry_of(name):
-    facts = saved_facts(name)
-    return audit_entry(judge(facts, Intent()), Node(facts))
 
 
 def lines_of(entries):
@@ -29,16 +24,6 @@ def test_the_first_line_has_the_cause_and_evidence_and_fix_follow():
 def test_remediate_is_suggested_only_where_it_has_work():
     assert "kubeready.node.remediate" in summary.next_step({"node-1": entry_of("swap_on")})
     assert summary.next_step({"node-1": entry_of("healthy")}) is None
-
-
-def test_a_fleet_shows_like_hosts_once():
-    broken, healthy = entry_of("swap_on"), entry_of("healthy")
-    entries = {f"node-{number}": broken if number < 20 else healthy for number in range(500)}
-    entries["gone"] = unreachable_entry("connection refused")
-    lines = lines_of(entries)
-    assert len(lines) < 20
-    assert lines[1] == "  the same findings on node-1, node-2, node-3, node-4, node-5 and 14 more"
-    assert summary.totals(entries) == "501 hosts: 20 blocked, 1 unreachable, 480 ready"
 
 
 def test_parts_of_one_finding_merge_under_the_gravest_and_without_secrets():

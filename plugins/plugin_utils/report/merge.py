@@ -1,0 +1,53 @@
+"""Reads the reports of earlier runs, and makes one of them."""
+
+from __future__ import annotations
+
+import glob
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..errors import BadInput
+from .entry import Entry, FindingEntry
+from .files import FORMAT
+
+_ENTRY_KEYS = ("status", "cause", "passed", "findings")
+_FINDING_KEYS = FindingEntry.__annotations__.keys() - {"installer", "waived"}
+
+
+def merge_files(patterns: Iterable[str]) -> dict[str, Entry]:
+    """Of several entries for one host, the newest stands."""
+    merged: dict[str, Entry] = {}
+    for path in _paths(patterns):
+        try:
+            report = json.loads(path.read_bytes())
+        except (OSError, ValueError) as error:
+            raise BadInput(f"{path} cannot be read as JSON: {error}") from None
+        for name, entry in entries_of(report, str(path)).items():
+            if name not in merged or entry.get("audited_at", "") >= merged[name].get("audited_at", ""):
+                merged[name] = entry
+    return merged
+
+
+def entries_of(report: Any, source: str) -> dict[str, Entry]:
+    if not isinstance(report, Mapping) or not isinstance(report.get("hosts"), Mapping):
+        raise BadInput(f"{source} is no report: it has no hosts")
+    if report.get("format") != FORMAT:
+        raise BadInput(f"{source} has format {report.get('format')}, and this release reads format {FORMAT}")
+    for name, entry in report["hosts"].items():
+        if not _has(entry, _ENTRY_KEYS) or not all(_has(finding, _FINDING_KEYS) for finding in entry["findings"] or ()):
+            raise BadInput(f"{source}: the entry of {name} is not whole")
+    return dict(report["hosts"])
+
+
+def _has(value: Any, keys: Iterable[str]) -> bool:
+    return isinstance(value, Mapping) and all(key in value for key in keys)
+
+
+def _paths(patterns: Iterable[str]) -> Iterator[Path]:
+    for pattern in patterns:
+        matches = sorted(map(Path, glob.glob(str(Path(pattern).expanduser()))))
+        if not matches:
+            raise BadInput(f"kubeready_reports: nothing matches {pattern}")
+        yield from (path / "report.json" if path.is_dir() else path for path in matches)

@@ -1,3 +1,0 @@
----
-- name: Summary
-  kubeready.node.report:
