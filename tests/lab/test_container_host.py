@@ -6,6 +6,7 @@ import pytest
 from harness import Node
 from harness.guests import Hypervisor
 from harness.kubeadm import kubeadm_errors
+from lab.errors import LabError
 from lab.machine import close_connections
 from pattern.state import kernel_state
 
@@ -137,7 +138,7 @@ def test_an_unprivileged_guest_gets_the_verdicts_of_its_kubelet(node: Node):
     guest.sh("echo 'featureGates: {KubeletInUserNamespace: true}' >> /var/lib/kubelet/config.yaml")
     assert guest.restart_kubelet().up
     assert guest.remediate().cause == "guest.unprivileged"
-    with pytest.raises(Exception, match="did not start"):
+    with pytest.raises(LabError, match="did not start"):
         guest.start_pod(timeout=40)
 
     guest.sh("sed -i '/sandbox_image/a restrict_oom_score_adj = true' /etc/containerd/config.toml")
@@ -168,8 +169,19 @@ def test_an_old_kubelet_on_btrfs_gets_its_device(node: Node):
     assert guest.kubelet_outcome().says("in cached partitions map")
     assert guest.audit(kubeready_hosts=guest.name).cause == "rootfs.device_unknown"
 
-    run = container_host(guest, allow=["reboot"])
-    assert (run.exit_code, "rootfs.device_unknown" in run.report["remediation"]["fixed"]) == (0, True)
+    run = container_host(guest, allow=["reboot"], kubeready_hosts=guest.name)
+    assert "rootfs.device_unknown" in run.report["remediation"]["fixed"]
+    assert guest.kubelet_outcome().up
+    assert run.cause == "guest.confined"
+    with pytest.raises(LabError, match="c 10:200 rwm"):
+        guest.start_pod(timeout=15)
+
+    hypervisor.configure(guest, ["lxc.cgroup.devices.allow = c 10:200 rwm"])
+    guest.sh("sync")
+    node.sh("lxc-stop --kill lxc-node")
+    close_connections()
+    hypervisor.start_guests()
+    assert guest.kubelet_outcome().up
     assert guest.remediate(kubeready_hosts=guest.name).status == "ready"
     guest.start_pod()
     assert not guest.succeeds("head -c 1 /dev/loop0")

@@ -13,7 +13,7 @@ def fresh_node(**system):
         kubelet_membership=False,
         inventory=None,
         guest=None,
-        confinement="",
+        confinement={"apparmor": "", "devices": []},
         conntrack_table={
             "size": 131072,
             "buckets": 32768,

@@ -19,7 +19,7 @@ def guest_entry(hypervisor):
     facts = saved_facts()
     facts["sections"]["system"].update(container="lxc")
     table = {"size": 131072, "buckets": 32768, "is_writable": False, "cpus": 2, "per_core": None, "least": None}
-    facts["sections"].update(confinement="", conntrack_table=table)
+    facts["sections"].update(confinement={"apparmor": "", "devices": []}, conntrack_table=table)
     for name, module in facts["sections"]["kernel_modules"]["modules"].items():
         module["state"] = "absent" if name == "ip_vs_wlc" else "loaded"
     return entry_of(facts, hypervisor=hypervisor, in_kubespray_groups=True)

@@ -9,6 +9,7 @@ from .capacity import probe_capacity
 from .certificates import probe_certificates
 from .cgroups import probe_boot, probe_cgroups
 from .checkpoints import probe_checkpoints
+from .confinement import probe_confinement
 from .conntrack import probe_conntrack, probe_conntrack_table
 from .docker import probe_docker
 from .files import probe_absent, probe_file, probe_glob
@@ -29,14 +30,13 @@ from .resolvers import probe_resolvers
 from .runtime import probe_endpoint, probe_matches, probe_pod_storage, probe_runtimes
 from .swap import probe_swap
 from .sysctl import probe_sysctl
-from .system import probe_apparmor_profile, probe_system
+from .system import probe_system
 from .traffic import probe_traffic
 from .volumes import probe_claim_retries, probe_orphans
 
 _ALL: tuple[Callable[..., object], ...] = (
     probe_absent,
     probe_apiserver,
-    probe_apparmor_profile,
     probe_boot,
     probe_capacity,
     probe_certificates,
@@ -44,6 +44,7 @@ _ALL: tuple[Callable[..., object], ...] = (
     probe_checkpoints,
     probe_claim_retries,
     probe_cni_programs,
+    probe_confinement,
     probe_conntrack,
     probe_conntrack_table,
     probe_docker,

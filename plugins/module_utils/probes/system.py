@@ -72,13 +72,6 @@ def in_user_namespace(host: Host) -> bool:
     return bool(mapping) and mapping != ["0", "0", "4294967295"]
 
 
-def probe_apparmor_profile(host: Host) -> str:
-    # The kernel refuses the read where AppArmor is off.
-    with contextlib.suppress(OSError):
-        return (host.read("/proc/self/attr/apparmor/current") or "").strip()
-    return ""
-
-
 def _platform(host: Host) -> str | None:
     container = container_of(host)
     if container != "lxc":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...module_utils.probes.system import probe_apparmor_profile
+from ...module_utils.probes.confinement import Confinement, probe_confinement
 from ..findings import Finding, Fix, Severity
 from ..kubelet import user_namespace
 from ..node import Node
@@ -13,16 +13,24 @@ from ..survey import Survey
 from ..topic import Topic
 
 UNPRIVILEGED, CONFINED = "guest.unprivileged", "guest.confined"
+_TUN = "c 10:200 rwm"
 _OOM_SETTING = "restrict_oom_score_adj"
 # LXC's stock profiles. Those that a manager generates do not tell by their name whether they allow nesting.
 _WITHOUT_NESTING = re.compile(r"lxc-container-default(-cgns|-with-mounting)? \(enforce\)")
 
 
-def gather(survey: Survey, node: Node) -> str:
-    return survey.ask(probe_apparmor_profile)
+def gather(survey: Survey, node: Node) -> Confinement:
+    return survey.ask(probe_confinement)
 
 
-def check(profile: str, node: Node) -> Iterator[Finding]:
+def check(confinement: Confinement, node: Node) -> Iterator[Finding]:
+    profile, devices = confinement["apparmor"], confinement["devices"]
+    if devices and not {"a *:* rwm", "c *:* rwm", "c 10:* rwm", _TUN} & set(devices):
+        text = (
+            f"On the host, allow it (`lxc.cgroup.devices.allow = {_TUN}`) and restart this guest, or move to cgroup v2."
+        )
+        summary = "no container starts: runc grants each /dev/net/tun, which cgroup v1 denies this guest"
+        yield Finding(CONFINED, "blocker", summary, [f"devices.list has no {_TUN}"], Fix(text, "host"), subject="tun")
     if _WITHOUT_NESTING.match(profile):
         text = "On the host, set `lxc.apparmor.profile = generated` and `lxc.apparmor.allow_nesting = 1`."
         summary = "this guest's AppArmor profile does not allow the mounts that containers inside it need"

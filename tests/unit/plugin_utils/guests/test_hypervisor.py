@@ -146,3 +146,18 @@ def test_the_table_of_a_large_hypervisor(variables, size):
     facts = guest_facts()
     facts["sections"]["conntrack_table"]["cpus"] = 64
     assert needs(facts, **variables)["conntrack_max"] == size
+
+
+@pytest.mark.parametrize(
+    ("confinement", "severities"),
+    [
+        ({"devices": ["c *:* m", "c 1:3 rwm"]}, ["blocker"]),
+        ({"devices": ["c 10:200 rwm"]}, []),
+        ({"apparmor": "lxc-container-default-cgns (enforce)"}, ["warning"]),
+        ({"apparmor": "lxc-container-default-with-nesting (enforce)"}, []),
+    ],
+)
+def test_confinement_that_keeps_containers_from_starting(confinement, severities):
+    facts = guest_facts()
+    facts["sections"]["confinement"].update(confinement)
+    assert [finding.severity for finding in findings_of(facts, "guest.confined")] == severities
