@@ -31,7 +31,8 @@ class Milestone(Wording):
 MILESTONES = Index(
     (
         Milestone(Stage.BEGAN, Program.KUBELET, says=('"Kubelet version" kubeletVersion=',)),
-        Milestone(Stage.BEGAN, Program.KUBELET, says=("should be set via the config file specified by the Kubelet",)),
+        # The usage text, which some releases print as they exit, has the same advice after "DEPRECATED:".
+        Milestone(Stage.BEGAN, Program.KUBELET, says=("has been deprecated, This parameter should be set via",)),
         Milestone(Stage.BEGAN, Program.KUBELET, says=("Client rotation is on",), needs_level=True),
         Milestone(
             Stage.UP, Program.KUBELET, says=("Started kubelet", "Starting kubelet main sync loop"), needs_level=True

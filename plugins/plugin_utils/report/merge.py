@@ -6,11 +6,13 @@ import glob
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from ..errors import BadInput
-from .entry import Entry, FindingEntry
+from ..findings import Moment, Severity, Where
+from .entry import Entry, FindingEntry, FixEntry
 from .files import FORMAT
+from .outlook import STATUSES
 
 _ENTRY_KEYS = ("status", "cause", "passed", "findings")
 _FINDING_KEYS = FindingEntry.__annotations__.keys() - {"installer", "waived"}
@@ -34,11 +36,24 @@ def entries_of(report: Any, source: str) -> dict[str, Entry]:
     if not isinstance(report, Mapping) or not isinstance(report.get("hosts"), Mapping):
         raise BadInput(f"{source} is no report: it has no hosts")
     if report.get("format") != FORMAT:
-        raise BadInput(f"{source} has format {report.get('format')}, and this release reads format {FORMAT}")
+        raise BadInput(f"{source} has format {report.get('format')!r}, and this release reads format {FORMAT}")
     for name, entry in report["hosts"].items():
-        if not _has(entry, _ENTRY_KEYS) or not all(_has(finding, _FINDING_KEYS) for finding in entry["findings"] or ()):
+        if not _is_whole(entry):
             raise BadInput(f"{source}: the entry of {name} is not whole")
     return dict(report["hosts"])
+
+
+def _is_whole(entry: Any) -> bool:
+    if not _has(entry, _ENTRY_KEYS) or entry["status"] not in STATUSES or not isinstance(entry["findings"], list):
+        return False
+    return all(
+        _has(finding, _FINDING_KEYS)
+        and finding["severity"] in get_args(Severity)
+        and all(moment in get_args(Moment) for moment in finding["when"])
+        and _has(finding["fix"], FixEntry.__annotations__)
+        and finding["fix"]["where"] in get_args(Where)
+        for finding in entry["findings"]
+    )
 
 
 def _has(value: Any, keys: Iterable[str]) -> bool:

@@ -238,3 +238,13 @@ def test_pathological_text_is_read_quickly(unit):
     verdict = explain(bare([klog("F", "novel")]).rstrip() + " " + unit * (300_000 // len(unit)))
     assert verdict["cause"] == "kubelet.not_running"
     assert time.process_time() - started < 2
+
+
+def test_the_usage_text_after_a_failure_is_no_new_start():
+    lines = [
+        "kubelet[307]: Error: failed to run Kubelet: unknown service runtime.v1alpha2.RuntimeService",
+        "kubelet[307]:       --port int32   The port (DEPRECATED: This parameter should be set via the config file "
+        "specified by the Kubelet's --config flag.)",
+        "systemd[1]: kubelet.service: Main process exited, code=exited, status=1/FAILURE",
+    ]
+    assert explain("".join(f"Dec 25 10:20:11 node {line}\n" for line in lines))["cause"] == "runtime.cri_disabled"
