@@ -12,4 +12,4 @@ lab-full: dev
 	$(BIN)/pytest tests/lab
 
 lab-types: dev
-	MYPYPATH=molecule:tests/lab $(BIN)/mypy --config-file= --strict --explicit-package-bases -p lab -p harness
+	MYPYPATH=molecule:tests/lab $(BIN)/mypy --config-file= --strict --explicit-package-bases --exclude /image/ -p lab -p harness

@@ -4,20 +4,22 @@ import os
 import re
 import select
 import shutil
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from . import programs
-from .access import write_access_files
+from .access import VM_HOST, write_access_files
 from .cache import cached
 from .disk import disk_image
 from .errors import LabError
 from .host import install_missing_packages, run
 from .lock import vm_lock
 from .machine import Machine, close_connections
-from .paths import CACHE, CONSOLE_LOG, PACKAGE, socket_dir
+from .paths import CACHE, CONSOLE_LOG, INVENTORY, PACKAGE, PROJECT, socket_dir
 from .qmp import monitor_command
 
 SNAPSHOT = "healthy"
@@ -78,6 +80,7 @@ def _healthy_disk() -> Path:
             node.run_script("import-pod-image.sh")
             if not (outcome := node.kubelet_outcome()).up:
                 raise LabError(f"the new image is not healthy: {outcome}")
+            _warm_bytecode()
             node.sh("sync")
             close_connections()
             _monitor_silently(f"savevm {SNAPSHOT}")
@@ -87,6 +90,12 @@ def _healthy_disk() -> Path:
     qemu_version = run("qemu-system-x86_64", "--version")
     import_script = (PACKAGE / "scripts/import-pod-image.sh").read_text()
     return cached("snapshot", [str(image), qemu_version, import_script, *_accelerator(), *HARDWARE], build)
+
+
+def _warm_bytecode() -> None:
+    """Only a matter of speed, so a collection that is broken must not fail the build."""
+    command = [Path(sys.executable).with_name("ansible"), "-i", INVENTORY, VM_HOST, "-m", "kubeready.node.node_facts"]
+    subprocess.run(command, cwd=PROJECT, stdin=subprocess.DEVNULL, capture_output=True, check=False)
 
 
 def _set_clock() -> None:
