@@ -104,7 +104,9 @@ def exits(name: str, inject: str, kubelet_says: str, cause: str) -> Fault:
             "failed to initialize client certificate manager",
             "certs.expired",
         ),
-        exits("empty-serving-key", ": > /var/lib/kubelet/pki/kubelet.key", "PEM data", "certs.expired"),
+        exits(
+            "empty-serving-key", ": > /var/lib/kubelet/pki/kubelet.key", "missing content for serving", "certs.expired"
+        ),
         exits("lost-address", f"echo 'address: 10.0.2.99' >> {CONFIG}", "cannot assign", "kubelet.config_invalid"),
     ],
 )

@@ -3,7 +3,8 @@
 import json
 
 from harness import Node
-from test_cluster_access import ROTATED, SERVER, join, start_api_server
+from pki import issue
+from test_cluster_access import CA, SERVER, join, start_api_server
 
 SOCKET = "/run/containerd/containerd.sock"
 METADATA = json.dumps({"driverName": "disk.csi.example", "volumeHandle": "vol-1", "specVolID": "pv-1"})
@@ -86,7 +87,8 @@ def test_a_pod_whose_claim_does_not_exist(node: Node) -> None:
     container = {"name": "main", "image": "localhost/busybox:lab", "volumeMounts": [{"name": "v", "mountPath": "/v"}]}
     volumes = [{"name": "v", "persistentVolumeClaim": {"claimName": "data"}}]
     spec = {"nodeName": "node", "automountServiceAccountToken": False, "containers": [container], "volumes": volumes}
-    post = f"curl -sf --cacert /root/ca.crt --cert {ROTATED} {SERVER}/api/v1/namespaces/default"
+    node.put("/root/admin.pem", issue("admin", CA, group="system:masters").both)
+    post = f"curl -sf --cacert /root/ca.crt --cert /root/admin.pem {SERVER}/api/v1/namespaces/default"
     for kind, body in (
         ("serviceaccounts", {"metadata": {"name": "default"}}),
         ("pods", {"metadata": {"name": "web"}, "spec": spec}),

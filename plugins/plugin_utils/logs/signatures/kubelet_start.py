@@ -93,6 +93,14 @@ CREDENTIALS = (
     Signature(
         "certs.expired",
         Weight.EXIT,
+        "a certificate of the kubelet's, or its key, cannot be loaded",
+        says=("failed to initialize client certificate manager", "missing content for serving cert"),
+        detail=r"(/[\w./-]+\.(?:pem|crt))",
+        fix="Restore the file, or move it aside so that the kubelet gets a new one.",
+    ),
+    Signature(
+        "certs.expired",
+        Weight.EXIT,
         "the kubelet could not get a valid client certificate",
         says=("No valid client certificate is found and the server is responsive",),
     ),
@@ -200,6 +208,14 @@ HOST = (
         says=("Failed to listen and serve",),
         also=("address already in use",),
         detail=r":(\d{1,5}): bind",
+    ),
+    Signature(
+        "kubelet.config_invalid",
+        Weight.EXIT,
+        "the kubelet is set to listen on an address that this node does not have",
+        says=("Failed to listen and serve",),
+        also=("cannot assign requested address",),
+        detail=r"listen tcp (\S+): bind",
     ),
     Signature(
         "port.in_use",
