@@ -178,7 +178,11 @@ HOST = (
         "kmsg.unreadable",
         Weight.EXIT,
         "the kubelet may not open /dev/kmsg",
-        says=("open /dev/kmsg: operation not permitted", "open /dev/kmsg: permission denied"),
+        says=(
+            "open /dev/kmsg: operation not permitted",
+            "open /dev/kmsg: permission denied",
+            "open /dev/kmsg: no such device",
+        ),
         unless=("disabling OOM events", "running in UserNS, ignoring"),
     ),
     Signature(
