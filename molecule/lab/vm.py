@@ -94,7 +94,8 @@ def _healthy_disk() -> Path:
 
 def _warm_bytecode() -> None:
     """Only a matter of speed, so a collection that is broken must not fail the build."""
-    command = [Path(sys.executable).with_name("ansible"), "-i", INVENTORY, VM_HOST, "-m", "kubeready.node.node_facts"]
+    ansible = str(Path(sys.executable).with_name("ansible"))
+    command = [ansible, "-i", str(INVENTORY), VM_HOST, "-m", "kubeready.node.node_facts"]
     subprocess.run(command, cwd=PROJECT, stdin=subprocess.DEVNULL, capture_output=True, check=False)
 
 
