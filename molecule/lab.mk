@@ -9,6 +9,7 @@ scenarios: dev
 		molecule test --no-command-borders $(addprefix --scenario-name ,$(SCENARIOS))
 
 lab-full: dev
+	$(MAKE) scenarios SCENARIOS=cluster
 	$(BIN)/pytest tests/lab
 
 lab-types: dev

@@ -1,6 +1,8 @@
 ---
 - name: Choose the hosts
   ansible.builtin.import_playbook: select_hosts.yml
+  vars:
+    select_hosts_purpose: change
 
 - name: Audit the nodes
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
@@ -15,9 +17,10 @@
 - name: Fix the workers, a canary first
   hosts: "{{ query('kubeready.node.run_hosts', 'workers') }}"
   gather_facts: false
-  serial: [1, 5, 25]
-  tasks: &roll
-    - name: Fix
+  serial: "{{ query('kubeready.node.run_batches') }}"
+  tasks:
+    - &fix
+      name: Fix
       ansible.builtin.import_role:
         name: kubeready.node.remediate
         tasks_from: fix
@@ -28,7 +31,13 @@
   hosts: "{{ query('kubeready.node.run_hosts', 'control_planes') }}"
   gather_facts: false
   serial: 1
-  tasks: *roll
+  tasks:
+    - name: Ask the others
+      ansible.builtin.import_role:
+        name: kubeready.node.remediate
+        tasks_from: peers
+
+    - *fix
 
 - name: Report
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"

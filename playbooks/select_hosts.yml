@@ -8,6 +8,7 @@
   tasks:
     - name: Choose the hosts # noqa: run-once[task]
       kubeready.node.select_hosts:
+        purpose: "{{ select_hosts_purpose | default('audit') }}"
       run_once: true
 
 # Kubespray's sample inventory has no k8s_cluster, and keeps its settings in that group's variables.

@@ -79,6 +79,11 @@ PROGRAMS: dict[str, FromConda | FromDebian] = {
         "kubernetes-server-1.34.3-h6950dcc_0.conda",
         "631a0431adb3dde7c9599b4dc0f8b8b2c53d2c7bb3b1dc558f66adef0024c907",
     ),
+    "kubectl": FromConda(
+        ("kubectl",),
+        "kubernetes-client-1.34.3-h6950dcc_0.conda",
+        "1d64241b9bc5bd6513094543b98e19ce80918b9df392cee6e001aebaafadcc8e",
+    ),
     "etcd": FromConda(
         ("etcd",),
         "etcd-3.4.16-ha8f183a_0.tar.bz2",
@@ -112,3 +117,16 @@ def archive(name: str) -> Path:
                     tar.add(folder / "../lib/x86_64-linux-gnu" / library, f"opt/{source.package}/{Path(library).name}")
 
     return cached(name, [repr(source)], build)
+
+
+def on_controller(name: str) -> Path:
+    """Return a program for this machine, alone in its folder."""
+    program = CACHE / name / name
+    program.parent.mkdir(parents=True, exist_ok=True)
+    with tarfile.open(archive(name)) as tar:
+        member = tar.getmember(f"usr/bin/{name}")
+        if not program.exists() or program.stat().st_size != member.size:
+            content = tar.extractfile(member)
+            program.write_bytes(content.read() if content else b"")
+            program.chmod(0o755)
+    return program

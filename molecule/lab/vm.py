@@ -61,10 +61,20 @@ def _launch(disk: Path, *options: str) -> None:
         *("-serial", f"file:{CONSOLE_LOG}", "-qmp", f"unix:{socket_dir()}/monitor,server=on,wait=off"),
         *("-daemonize", "-pidfile", socket_dir() / "pid"),
     )
-    forward = re.search(r"HOST_FORWARD\]\s+\d+\s+127\.0\.0\.1\s+(\d+)", _monitor("info usernet"))
-    if not forward:
-        raise LabError("QEMU forwards no SSH port")
-    write_access_files(int(forward[1]))
+    write_access_files(_forwarded_to(22))
+
+
+def _forwarded_to(port: int) -> int:
+    found = re.search(rf"HOST_FORWARD\]\s+\d+\s+127\.0\.0\.1\s+(\d+)\s+\S+\s+{port}\s", _monitor("info usernet"))
+    if not found:
+        raise LabError(f"QEMU does not forward port {port}")
+    return int(found[1])
+
+
+def forward(port: int) -> int:
+    """Return a port of this machine's loopback that leads to one of the VM's, until the VM is reset."""
+    _monitor_silently(f"hostfwd_add tcp:127.0.0.1:0-10.0.2.15:{port}")
+    return _forwarded_to(port)
 
 
 def _healthy_disk() -> Path:

@@ -107,7 +107,9 @@ class ActionModule(NodeAction):
                 outcome.errors.append(f"connection: the guest did not answer afterwards: {lost}")
         shown = result.with_pool(before if session.check_mode else judge(facts, intent), outcome)
         after = after if session.check_mode else shown
-        record = Repair(facts, before, after, outcome.changes, outcome.notes, errors=outcome.errors, left=outcome.left)
+        record = Repair(
+            facts, before, after, outcome.left, steps=outcome.steps, notes=outcome.notes, errors=outcome.errors
+        )
         entry = unreachable_entry(lost) if lost else audit_entry(shown, Node(facts, intent))
         entry["remediation"] = remediation(record, session.run_id, session.check_mode)
         fails_on = failure(result.of_the_hypervisor(after), session.options.fail_on or "blocker")

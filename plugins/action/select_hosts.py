@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+from typing import Any, ClassVar
+
 from ..plugin_utils.action import NodeAction
 from ..plugin_utils.errors import BadInput
-from ..plugin_utils.hosts import is_choice, with_kubespray_groups
+from ..plugin_utils.hosts import control_planes, is_choice, with_kubespray_groups
 from ..plugin_utils.report.files import report_directory
 from ..plugin_utils.report.query import compile_query
+from ..plugin_utils.rolling.kubectl import Kubectl
+from ..plugin_utils.rolling.roll import Roll, batch_sizes
 from ..plugin_utils.session import ModuleResult
 
 
 class ActionModule(NodeAction):
     _requires_connection = False
+    ARGUMENTS: ClassVar[dict[str, Any]] = {
+        "purpose": {"type": "str", "choices": ["audit", "change", "rollback"], "default": "audit"}
+    }
 
     def perform(self) -> ModuleResult:
-        self.options()
+        options = self.options()
+        if self.arguments["purpose"] != "audit":
+            Kubectl.of(options)
         inventory = self.variables["groups"]
         groups = with_kubespray_groups(inventory)
         pattern = self.variable("kubeready_hosts")
@@ -25,20 +34,34 @@ class ActionModule(NodeAction):
         if pattern in ("", []):
             raise BadInput("kubeready_hosts is empty, so it matches no host")
         hosts = self._matching(pattern or ("k8s_cluster" if groups.get("k8s_cluster") else "all"), groups)
-        donor = self.options().intent.donor
+        donor = options.intent.donor
         if donor and donor not in groups["all"]:
             raise BadInput(f"kubeready_containerd_donor: the inventory has no host '{donor}'")
         report_directory(self.variable("kubeready_report_dir"))
         if query := self.variable("kubeready_query"):
             compile_query(query)
 
+        if self.arguments["purpose"] == "rollback":
+            hosts += self._hypervisors_of(hosts)
         ungrouped = set(groups.get("k8s_cluster", [])) - set(inventory.get("k8s_cluster", []))
         self.store.put("hosts", "selected", hosts)
         self.store.put("hosts", "ungrouped", [host for host in hosts if host in ungrouped])
         self.store.put("hosts", "chosen", is_choice(pattern, self.variables.get("ansible_limit")))
-        for shelf in ("queue", "halt"):
-            self.store.clear(shelf)
+        Roll(self.store).begin(batch_sizes(options, len(hosts)), control_planes(groups))
         return {"changed": False}
+
+    def _hypervisors_of(self, hosts: list[str]) -> list[str]:
+        """Return those within --limit that are not among the hosts. The log of `container_host` lies there."""
+        guests_of: dict[str, list[str]] = {}
+        for host in self.variables["groups"]["all"]:
+            if hypervisor := self.variables["hostvars"][host].get("kubeready_container_host"):
+                guests_of.setdefault(str(hypervisor).strip(), []).append(str(host))
+        for shelf in ("guests_of", "undoable"):
+            self.store.clear(shelf)
+        for hypervisor, guests in guests_of.items():
+            self.store.put("guests_of", hypervisor, guests)
+        others = set(self.variables["ansible_play_hosts_all"]) - set(hosts)
+        return [name for name, guests in guests_of.items() if name in others and not set(guests).isdisjoint(hosts)]
 
     def _matching(self, pattern: str | list[str], groups: dict[str, list[str]]) -> list[str]:
         lookup = self._shared_loader_obj.lookup_loader.get(

@@ -20,6 +20,11 @@ options:
   run_id:
     description: The folder under C(/var/lib/kubeready/undo) that takes the undo log and backups. By default, a new one.
     type: str
+  findings:
+    description: Internal. The ids of the node's findings, by which a rollback tells an earlier fault from a new one.
+    type: list
+    elements: str
+    default: []
 attributes:
   check_mode:
     description: Runs the same guards and reports the same changes, and changes nothing.

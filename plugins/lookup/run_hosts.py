@@ -8,7 +8,7 @@ description:
 author: The kubeready.node maintainers
 options:
   _terms:
-    description: V(selected), V(ungrouped), V(workers) or V(control_planes).
+    description: V(selected), V(ungrouped), V(workers), V(control_planes), or for a task's loop, V(peers).
     required: true
 """
 
@@ -16,15 +16,17 @@ from typing import Any
 
 from ansible.plugins.lookup import LookupBase
 
+from ..plugin_utils.rolling.roll import Roll
 from ..plugin_utils.run_store import RunStore
 
 
 class LookupModule(LookupBase):
     def run(self, terms: list[str], variables: Any = None, **kwargs: Any) -> list[str]:
         store = RunStore.of_this_run()
+        if terms[0] == "peers":
+            return Roll(store).peers_to_ask(str(variables["inventory_hostname"]))
         hosts = store.get("hosts", terms[0])
         if hosts is None:
-            queue = store.all("queue")
-            hosts = [host for host in store.get("hosts", "selected") or [] if queue.get(host) == terms[0]]
+            hosts = Roll(store).queued(terms[0])
         # An empty list is an error to Ansible, and an unknown name a warning.
         return hosts or ["!all"]

@@ -7,4 +7,10 @@ description:
   - Fails on a wrong variable, and when C(kubeready_hosts) matches no host. Run it once, in a play on all hosts.
 author: The kubeready.node maintainers
 extends_documentation_fragment: [kubeready.node.common.read_only]
+options:
+  purpose:
+    description: To change nodes, what a drain needs is checked too. V(rollback) also adds the hosts' hypervisors.
+    type: str
+    choices: [audit, change, rollback]
+    default: audit
 """

@@ -91,7 +91,8 @@ def stands_in_the_way(finding: Finding, node: Node) -> bool:
 
 def forbids_reboot(finding: Finding, node: Node) -> bool:
     """Tell whether a node that works might not after a reboot."""
-    is_fatal = finding.stops_start or (finding.id in _FATAL_AT_BOOT and finding.severity != "info")
+    stops_pods = (finding.id, finding.subject) == ("cgroup.controller_missing", "pods")
+    is_fatal = finding.stops_start or stops_pods or (finding.id in _FATAL_AT_BOOT and finding.severity != "info")
     strikes_at_boot = finding.bars_restart or (is_fatal and "next_boot" in finding.when)
     return is_doubt(finding, node) or (node.kubelet_is_running and strikes_at_boot)
 

@@ -22,8 +22,13 @@ def with_kubespray_groups(groups: Groups) -> dict[str, list[str]]:
     return {name: list(hosts) for name, hosts in members.items()}
 
 
-def is_control_plane(group_names: Sequence[str]) -> bool:
-    return any(LEGACY_GROUPS.get(name, name) in ("kube_control_plane", "etcd") for name in group_names)
+def control_planes(groups: Groups) -> dict[str, list[str]]:
+    """Return each with the groups that make it one."""
+    found: dict[str, list[str]] = {}
+    for group in ("kube_control_plane", "etcd"):
+        for host in groups.get(group, []):
+            found.setdefault(str(host), []).append(group)
+    return found
 
 
 def is_choice(pattern: str | list[str] | None, limit: str | None) -> bool:

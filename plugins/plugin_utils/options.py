@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from ..module_utils.change.run_id import RUN_ID
 from .catalog import RULES, topic_of
 from .errors import BadInput, Undecidable
 from .findings import Consent
@@ -24,6 +25,7 @@ _FAIL_ON = ("never", "blocker", "warning")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 # Two rounds of probes at this deadline end within half a minute.
 _PROBE_TIMEOUT = 12.0
+_CLUSTER_TIMEOUT = 300.0
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,13 @@ class Options:
     """The ids that may be fixed."""
     fail_on: str | None = None
     probe_timeout: float = _PROBE_TIMEOUT
+    batch_size: str | None = None
+    kubeconfig: str | None = None
+    drain_timeout: float = _CLUSTER_TIMEOUT
+    ready_timeout: float = _CLUSTER_TIMEOUT
+    deletes_emptydir: bool = False
+    run_id: str | None = None
+    """The one to roll back."""
 
 
 def read_options(lookup: Lookup, groups: Collection[str]) -> Options:
@@ -66,6 +75,16 @@ def read_options(lookup: Lookup, groups: Collection[str]) -> Options:
         selected=(only or frozenset(RULES)) - skip - waived,
         fail_on=_choice("kubeready_fail_on", own("fail_on"), _FAIL_ON),
         probe_timeout=_seconds("kubeready_probe_timeout", own("probe_timeout") or _PROBE_TIMEOUT),
+        batch_size=_matching(
+            "kubeready_batch_size", own("batch_size"), r"[1-9]\d*%?", "a number of hosts, or a share such as 10%"
+        ),
+        kubeconfig=str(own("kubeconfig") or "").strip() or None,
+        drain_timeout=_seconds("kubeready_drain_timeout", own("drain_timeout") or _CLUSTER_TIMEOUT),
+        ready_timeout=_seconds("kubeready_ready_timeout", own("ready_timeout") or _CLUSTER_TIMEOUT),
+        deletes_emptydir=_boolean("kubeready_delete_emptydir_data", own("delete_emptydir_data") or False),
+        run_id=_matching(
+            "kubeready_run_id", own("run_id"), RUN_ID, "a run's id, as the summary and the report give it"
+        ),
     )
 
 
@@ -117,6 +136,20 @@ def _seconds(variable: str, value: Any) -> float:
     return float(value)
 
 
+def _matching(variable: str, value: Any, pattern: str, meaning: str) -> str | None:
+    text = None if value is None else str(value).strip()
+    if text is not None and not re.fullmatch(pattern, text):
+        raise BadInput(f"{variable}: '{value}' is not {meaning}")
+    return text
+
+
+def _boolean(variable: str, value: Any) -> bool:
+    word = str(value).strip().lower()
+    if word not in _BOOLEANS:
+        raise BadInput(f"{variable} must be true or false")
+    return _BOOLEANS[word]
+
+
 def _kubespray_variables(lookup: Lookup) -> tuple[dict[str, Any], frozenset[str]]:
     variables, unreadable = {}, set()
     for name, default in DEFAULTS.items():
@@ -125,10 +158,6 @@ def _kubespray_variables(lookup: Lookup) -> tuple[dict[str, Any], frozenset[str]
         except Undecidable:
             unreadable.add(name)
             continue
-        if value is not None and isinstance(default, bool):
-            value = _BOOLEANS.get(str(value).strip().lower())
-            if value is None:
-                raise BadInput(f"{name} must be true or false")
         if value is not None:
-            variables[name] = value
+            variables[name] = _boolean(name, value) if isinstance(default, bool) else value
     return variables, frozenset(unreadable)

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
+from .account import Account
 from .cause import KUBELET_DOWN, forbids_reboot, keeps_kubelet_down, stands_in_the_way
 from .checks.kubelet_service import FAILING
+from .errors import Refused
 from .findings import Finding, Remedy
 from .fixes.registry import position, run_remedy
 from .judge import Verdict, judge
 from .node import Facts, Node
 from .options import Options
+from .rolling.impact import Announce, Disruption, impact_of, is_disruptive
 from .session import ModuleResult, Session
 
 REBOOT = Remedy("reboot")
@@ -21,20 +25,22 @@ KUBELET_WAIT_SECONDS = 60
 
 
 @dataclass
-class Repair:
-    """The record of a repair. It is filled in as work goes on, so it is right even if the host is lost midway."""
+class Repair(Account):
+    """The record of a repair, or of its undoing."""
 
     facts: Facts
     before: Verdict
     after: Verdict
     """In check mode, what the plan would leave."""
-    changes: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    diffs: list[str] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
     left: dict[str, list[str]] = field(default_factory=dict)
     """By finding id, why it was not fixed."""
     attempted: list[Remedy] = field(default_factory=list)
+    undone: str | None = None
+    """The run that is rolled back."""
+    earlier: frozenset[str] = frozenset()
+    """The findings from before that run. To return to them is no harm."""
+    refusals: list[str] = field(default_factory=list)
+    """Unlike errors, these say nothing about the next host, and do not stop the run."""
 
     def leave(self, finding_id: str, reason: str) -> None:
         reasons = self.left.setdefault(finding_id, [])
@@ -42,11 +48,15 @@ class Repair:
             reasons.append(reason)
 
     @property
+    def has_blocker(self) -> bool:
+        return any(finding.blocks_now and finding.id not in self.earlier for finding in self.after.unwaived)
+
+    @property
     def made_worse(self) -> bool:
         """A blocker that shows only once an earlier one is gone was there all along."""
         had_blocker = any(finding.blocks_now for finding in self.before.findings)
-        lost_kubelet = self.after.cause is not None and _is_down(self.after) and not _is_down(self.before)
-        return lost_kubelet or (self.after.cause is not None and not had_blocker)
+        lost_kubelet = _is_down(self.after) and not _is_down(self.before)
+        return self.has_blocker and (lost_kubelet or not had_blocker)
 
 
 def why_not(finding: Finding, options: Options) -> str | None:
@@ -63,10 +73,25 @@ def has_work(verdict: Verdict, options: Options) -> bool:
     return any(finding.fix.remedies and not why_not(finding, options) for finding in verdict.findings)
 
 
-def repair(session: Session, record: Repair) -> None:
+def announced(record: Repair, announce: Announce, disruptions: Sequence[Disruption]) -> bool:
+    """Tell whether the work may go ahead."""
+    try:
+        if disruptions:
+            announce(disruptions)
+    except Refused as error:
+        record.errors.append(f"precaution: {error}")
+        return False
+    return True
+
+
+def repair(session: Session, record: Repair, announce: Announce = lambda disruptions: None) -> None:
     for _ in range(_MOST_PASSES):
-        verdict, attempted, changes = record.after, len(record.attempted), len(record.changes)
-        remaining = _run_pass(session, record, verdict.findings)
+        verdict, attempted = record.after, len(record.attempted)
+        chosen = _choose(record, verdict, session.options)
+        if not announced(record, announce, _disruptions(record, chosen, session.options)):
+            return
+        changes, ids = len(record.changes), sorted({finding.id for finding in verdict.findings})
+        remaining = _run_pass(replace(session, findings=ids), record, verdict.findings, chosen)
         if session.check_mode:
             record.after = _predicted(verdict, remaining)
             return
@@ -79,14 +104,39 @@ def repair(session: Session, record: Repair) -> None:
             return
 
 
-def _run_pass(session: Session, record: Repair, findings: list[Finding]) -> list[Finding]:
-    """Run each remedy once, and return the findings that they are not expected to have cured."""
+def _choose(record: Repair, verdict: Verdict, options: Options) -> list[Finding]:
     chosen = []
-    for finding in (finding for finding in findings if not finding.waived):
-        if finding.fix.remedies and (reason := why_not(finding, session.options)):
-            record.leave(finding.id, reason)
-        elif finding.fix.remedies:
+    for finding in (finding for finding in verdict.unwaived if finding.fix.remedies):
+        if not (reason := why_not(finding, options)):
             chosen.append(finding)
+            continue
+        record.leave(finding.id, reason)
+        if reason.startswith("needs consent"):
+            last = finding.fix.remedies[-1]
+            needs = [*finding.fix.needs, *_needs(last, [finding])]
+            record.add([finding.fix.text], impact_of(last), needs, allowed=False)
+    return chosen
+
+
+def _needs(remedy: Remedy, served: list[Finding]) -> list[str]:
+    return ["reboot"] if remedy == REBOOT else [word for finding in served for word in finding.fix.needs]
+
+
+def _disruptions(record: Repair, chosen: list[Finding], options: Options) -> list[Disruption]:
+    """Return those of a pass whose fixes all go through. No node is drained for one that is bound to be held."""
+    lasting = [finding for finding in record.after.findings if finding not in chosen or finding.fix.partial]
+    disruptions = []
+    for remedy in (remedy for finding in chosen for remedy in finding.fix.remedies if remedy not in record.attempted):
+        served = [finding for finding in chosen if remedy in finding.fix.remedies]
+        needs, others = _needs(remedy, served), [finding for finding in lasting if finding not in served]
+        is_held = not set(needs) <= options.allow or _obstacle(remedy, others, Node(record.facts))
+        if is_disruptive(impact_of(remedy)) and not is_held:
+            disruptions.append(Disruption(impact_of(remedy), needs))
+    return disruptions
+
+
+def _run_pass(session: Session, record: Repair, findings: list[Finding], chosen: list[Finding]) -> list[Finding]:
+    """Run each remedy once, and return the findings that they are not expected to have cured."""
     succeeded: list[Remedy] = []
 
     def remaining() -> list[Finding]:
@@ -100,13 +150,14 @@ def _run_pass(session: Session, record: Repair, findings: list[Finding]) -> list
         is_prepared = all(step in succeeded for finding in served for step in finding.fix.remedies if step != remedy)
         if remedy == REBOOT and "reboot" not in session.options.allow:
             reasons = ["takes effect after a reboot, which needs consent: kubeready_allow=reboot"]
+            record.add(["reboot"], "reboot", ["reboot"], allowed=False)
         elif remedy == REBOOT and (record.errors or not is_prepared):
             reasons = ["no reboot, as a fix did not go through"]
         elif obstacle := _obstacle(remedy, others, Node(record.facts)):
             reasons = [f"the kubelet would not come up: {obstacle.id} is not cleared"]
         else:
             record.attempted.append(remedy)
-            reasons = _absorb(record, remedy, run_remedy(session, remedy))
+            reasons = _absorb(record, remedy, _needs(remedy, served), run_remedy(session, remedy))
         if not reasons:
             succeeded.append(remedy)
             record.notes += [finding.fix.caveat for finding in served if finding.fix.caveat]
@@ -129,11 +180,9 @@ def _obstacle(remedy: Remedy, findings: list[Finding], node: Node) -> Finding | 
     return None
 
 
-def _absorb(record: Repair, remedy: Remedy, result: ModuleResult) -> list[str]:
+def _absorb(record: Repair, remedy: Remedy, needs: list[str], result: ModuleResult) -> list[str]:
     """Add a module's result to the record, and return its reasons for not having finished."""
-    record.changes += result.get("changes", [])
-    record.notes += result.get("notes", [])
-    record.diffs.append(result.get("diff", {}).get("prepared", ""))
+    record.absorb(result, impact_of(remedy), needs)
     if not result.get("failed"):
         return list(result.get("left", []))
     record.errors.append(f"{remedy.module}: {result.get('msg')}")

@@ -34,6 +34,8 @@ class Session:
     donor: Mapping[str, Any] | None = None
     """What the module containerd_donor read on kubeready_containerd_donor. Holds secrets."""
     reboot: Callable[[], ModuleResult] | None = None
+    findings: Sequence[str] = ()
+    """For the undo log: the ids of those that the node has."""
 
     def within(self, scope: frozenset[str]) -> Session:
         """Narrow the findings that may be fixed."""
@@ -47,7 +49,7 @@ class Session:
         return self.ask(partial(gather_facts, kubelet_wait=kubelet_wait), kubelet_wait)
 
     def change(self, module: str, args: Mapping[str, Any]) -> ModuleResult:
-        return self.run_module(module, {**args, "run_id": self.run_id})
+        return self.run_module(module, {**args, "run_id": self.run_id, "findings": list(self.findings)})
 
     def _probe(self, extra_seconds: float, requests: Sequence[Request]) -> Sequence[Mapping[str, Any]]:
         timeout = self.options.probe_timeout

@@ -1,7 +1,9 @@
 """Cgroup faults, and their fix through GRUB. Cases that need the same boot share it, since a reboot is slow."""
 
+import pytest
 from harness import Fault, LookAlike, NextBoot, Node
 from harness.filesystems import BTRFS_WITHOUT_NODE
+from lab.errors import LabError
 
 CONFIG = "/var/lib/kubelet/config.yaml"
 DROP_IN = "/etc/default/grub.d/zz-kubeready.cfg"
@@ -59,9 +61,19 @@ def test_hybrid_cgroups_are_a_fault_only_for_a_kubelet_that_refuses_v1(node: Nod
     assert hierarchy(node) == "cgroup2fs"
 
 
+def runs_and_starts_no_pod(node: Node) -> None:
+    assert node.kubelet_outcome().up
+    with pytest.raises(LabError, match="CreatePodSandbox"):
+        node.start_pod(timeout=25)
+
+
 def test_controllers_that_the_next_boot_switches_off(node: Node) -> None:
     inject = """sed -i 's/"quiet"/"quiet cgroup_disable=cpu,memory,rdma"/' /etc/default/grub; update-grub"""
-    NextBoot("cgroup-disable", inject, "cgroup.controller_missing", kubelet_says="cpu.weight: no such file").prove(node)
+    NextBoot("cgroup-disable", inject, "cgroup.controller_missing", symptom=runs_and_starts_no_pod).prove(node)
+    assert node.audit().cause == "cgroup.controller_missing"
+    outcome = node.restart_kubelet()
+    assert (outcome.state, outcome.says("cpu.weight: no such file")) == ("exited", True)
+    assert node.audit().cause == "cgroup.controller_missing"
 
     files = "cat /boot/grub/grub.cfg /etc/default/grub.d/*"
     before = node.sh(files)

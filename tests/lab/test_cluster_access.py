@@ -159,18 +159,9 @@ def test_the_step_that_fails_is_named(node: Node, fault: Fault, summary: str) ->
 def start_api_server(node: Node) -> None:
     node.sh("systemctl stop kubelet")
     node.install("etcd", "kube-apiserver")
-    node.sh(
-        write("/root/ca.crt", CA.crt)
-        + write("/root/api.pem", issue("kube-apiserver", CA, names=["10.0.2.15"]).both)
-        + """
-        systemd-run --unit etcd etcd --data-dir /run/etcd
-        systemd-run --unit api kube-apiserver --etcd-servers http://127.0.0.1:2379 --client-ca-file /root/ca.crt \
-            --tls-cert-file /root/api.pem --tls-private-key-file /root/api.pem --advertise-address 10.0.2.15 \
-            --service-account-key-file /root/api.pem --service-account-signing-key-file /root/api.pem \
-            --authorization-mode Node,RBAC --service-account-issuer lab --service-cluster-ip-range 10.96.0.0/24
-        """
-    )
-    node.wait_until(f"sleep 1; curl -sf --cacert /root/ca.crt {SERVER}/healthz", timeout=300)
+    node.put("/root/ca.crt", CA.crt)
+    node.put("/root/api.pem", issue("kube-apiserver", CA, names=["10.0.2.15"]).both)
+    node.run_script("start-api-server.sh")
 
 
 def test_with_a_real_api_server(node: Node) -> None:

@@ -149,7 +149,7 @@ class RuntimeNode:
         if module == "node_probe":
             return {"answers": [self._answer(request) for request in args["requests"]]}
         (fix, defaults), change = _FIXES[module], self.host.change(check_mode)
-        del args["run_id"]
+        del args["run_id"], args["findings"]
         result = apply_fix(change, lambda: fix(change, **{**defaults, **args}))
         return {**result, "failed": "msg" in result}
 

@@ -28,7 +28,7 @@ def test_the_consent_words_of_the_checks_are_the_ones_listed():
     listed = "".join(text.partition("**Consent:**")[2] for text in SECTIONS.values())
     files = (PROJECT / "plugins/plugin_utils").rglob("*.py")
     source = "".join(path.read_text() for path in files if path.name != "findings.py")
-    for word in get_args(Consent):
+    for word in set(get_args(Consent)) - {"drain"}:  # No finding needs it.
         assert (f"`{word}`" in listed) == (f'"{word}"' in source), word
 
 

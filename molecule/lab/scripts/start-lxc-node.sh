@@ -1,7 +1,4 @@
 # A privileged guest with LXC's default confinement, except that it may open the kernel's log.
-ip link add lxcbr0 type bridge
-ip address add 10.0.3.1/24 dev lxcbr0
-ip link set lxcbr0 up
 mkdir -p /var/lib/lxc/lxc-node
 cat > /var/lib/lxc/lxc-node/config <<CONFIG
 lxc.include = /usr/share/lxc/config/common.conf

@@ -6,18 +6,30 @@ import contextlib
 import errno
 import os
 import stat
-from typing import Callable, Iterator
+from typing import Callable, Iterator, NamedTuple
 
 _INTEGRITY_ATTRIBUTES = ("security.ima", "security.evm")
 
 
-def replace_file(path: str, content: bytes, mode: int, before_rename: Callable[[], None] | None = None) -> None:
-    """An existing file keeps its owner, mode and extended attributes; `mode` is for a new one."""
+class Ownership(NamedTuple):
+    uid: int
+    gid: int
+    attributes: dict[str, bytes]
+
+
+def replace_file(
+    path: str,
+    content: bytes,
+    mode: int,
+    before_rename: Callable[[], None] | None = None,
+    ownership: Ownership | None = None,
+) -> None:
+    """An existing file keeps its owner, mode and extended attributes; `mode` and `ownership` are for a new one."""
     with _beside(path) as temporary:
         with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
             file.write(content)
             file.flush()
-            _set_metadata(file.fileno(), path, mode)
+            _set_metadata(file.fileno(), path, mode, ownership)
             os.fsync(file.fileno())
         if before_rename:
             before_rename()
@@ -72,11 +84,12 @@ def _discard(path: str) -> None:
         os.unlink(path)
 
 
-def _set_metadata(descriptor: int, original: str, mode: int) -> None:
+def _set_metadata(descriptor: int, original: str, mode: int, ownership: Ownership | None) -> None:
     if os.path.isfile(original) and not os.path.islink(original):
         status = os.stat(original)
-        os.fchown(descriptor, status.st_uid, status.st_gid)
-        mode = stat.S_IMODE(status.st_mode)
-        for name, value in attributes_of(original).items():
+        mode, ownership = stat.S_IMODE(status.st_mode), Ownership(status.st_uid, status.st_gid, attributes_of(original))
+    if ownership:
+        os.fchown(descriptor, ownership.uid, ownership.gid)
+        for name, value in ownership.attributes.items():
             os.setxattr(descriptor, name, value)
     os.fchmod(descriptor, mode)

@@ -17,6 +17,7 @@ class Change:
         self.host = host
         self.check_mode = check_mode
         self._log = UndoLog(host, run_id)
+        self.context = self._log.context
         self._changes: list[str] = []
         self._left: list[str] = []
         self._notes: list[str] = []
@@ -48,9 +49,15 @@ class Change:
                 self._label(target)
 
         require_unchanged()
-        self._replace(target, f"{path}: {why}", {"type": "file", "sha256": digest(content)}, replace)
+        self._replace(target, f"{path}: {why}", {"type": "file", "sha256": digest(content)}, replace, secret)
         self._diffs.append(diff.hidden(path) if secret else diff.changed_lines(path, expected, content))
         return True
+
+    def recreate(self, path: str, content: bytes, why: str, mode: int, ownership: atomic.Ownership) -> None:
+        """Put a file where there is none or a link, as it once was."""
+        real, after = self.host.path(path), {"type": "file", "sha256": digest(content)}
+        self._replace(path, f"{path}: {why}", after, lambda: atomic.replace_file(real, content, mode, None, ownership))
+        self._diffs.append(f"+ {path}\n")
 
     def link(self, path: str, target: str, why: str) -> bool:
         """Make a path a symlink, as masking does. A file that is there is backed up first."""
@@ -92,10 +99,13 @@ class Change:
             "diff": {"prepared": "".join(self._diffs)},
         }
 
-    def _replace(self, path: str, text: str, after: Mapping[str, Any], action: Callable[[], None]) -> None:
+    def _replace(
+        self, path: str, text: str, after: Mapping[str, Any], action: Callable[[], None], secret: bool = False
+    ) -> None:
         guards.require_writable(self.host, path)
         self._make_directory(os.path.dirname(path))
-        self._perform(text, "path", lambda: {"path": path, "before": self._log.preserve(path), "after": after}, action)
+        details = {"path": path, "after": after, "secret": secret}
+        self._perform(text, "path", lambda: {**details, "before": self._log.preserve(path)}, action)
 
     def _perform(
         self, text: str, kind: str, details: Callable[[], Mapping[str, Any]], action: Callable[[], object]

@@ -16,22 +16,24 @@ from ..errors import NodeError, describe
 from ..host import Host
 from ..scrub import scrub
 from .change import Change
-from .run_id import new_run_id
+from .run_id import RUN_ID, new_run_id
 
 _LOCK = "/run/kubeready.lock"
+_COMMON_ARGUMENTS = {"run_id": {"type": "str"}, "findings": {"type": "list", "elements": "str", "default": []}}
 
 
-def run_fix_module(argument_spec: Mapping[str, Any], fix: Callable[..., None]) -> None:
-    """Call fix(change, **options), and exit with what it did."""
-    module = AnsibleModule(argument_spec={**argument_spec, "run_id": {"type": "str"}}, supports_check_mode=True)
+def run_fix_module(argument_spec: Mapping[str, Any], fix: Callable[..., Mapping[str, Any] | None]) -> None:
+    """Call fix(change, **options), and exit with what it did and what it returns."""
+    module = AnsibleModule(argument_spec={**argument_spec, **_COMMON_ARGUMENTS}, supports_check_mode=True)
     options = {name: module.params[name] for name in argument_spec}
     run_id = module.params["run_id"] or new_run_id()
-    if not re.fullmatch(r"\w[\w.-]*", run_id):
+    if not re.fullmatch(RUN_ID, run_id):
         module.fail_json(msg="run_id may hold only letters, digits, dots, dashes and underscores")
     if os.geteuid() != 0:
         module.fail_json(msg="root is needed to change a node: run with --become. Nothing was changed.")
 
     change = Change(Host(), run_id, module.check_mode)
+    change.context.update(fix=fix.__module__.rpartition(".")[2], findings=module.params["findings"])
     pid, pipe = spawn(lambda send: send(apply_fix(change, lambda: fix(change, **options))))
     with os.fdopen(pipe) as answer:
         line = answer.readline()
@@ -48,15 +50,15 @@ def run_fix_module(argument_spec: Mapping[str, Any], fix: Callable[..., None]) -
     module.exit_json(**result)
 
 
-def apply_fix(change: Change, fix: Callable[[], None]) -> dict[str, Any]:
+def apply_fix(change: Change, fix: Callable[[], Mapping[str, Any] | None]) -> dict[str, Any]:
     """Return the module's result, with `msg` if the fix failed."""
     os.umask(0o022)
     try:
         with contextlib.nullcontext() if change.check_mode else _lock(change.host):
-            fix()
+            further = fix()
     except Exception as error:
         return {**change.result(), "msg": scrub(describe(error))}
-    return change.result()
+    return {**change.result(), **(further if isinstance(further, dict) else {})}
 
 
 @contextlib.contextmanager

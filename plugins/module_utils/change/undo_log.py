@@ -13,24 +13,39 @@ from typing import Any, Mapping
 from ..errors import NodeError
 from ..host import Host
 from . import atomic
-from .state import private_directory
+from .runs import directory_of, open_run
 
 FORMAT = 1
+Entry = Mapping[str, Any]
 
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def read_entries(host: Host, run_id: str) -> list[Entry]:
+    path = f"{directory_of(run_id)}/log.jsonl"
+    try:
+        entries = [json.loads(line) for line in host.lines(path) if line]
+        formats = {entry["format"] for entry in entries}
+    except (ValueError, KeyError, TypeError):
+        raise NodeError(f"{path} is damaged, so that run cannot be undone; its backups lie beside it") from None
+    if formats - {FORMAT}:
+        raise NodeError(f"{path} was written by a later release of kubeready.node; undo it with that one")
+    return entries
+
+
 class UndoLog:
     def __init__(self, host: Host, run_id: str) -> None:
         self._host = host
         self._run_id = run_id
+        self.context: dict[str, Any] = {"fix": "", "findings": []}
+        """Goes into each entry."""
 
     def record(self, kind: str, text: str, details: Mapping[str, Any]) -> None:
         directory = self._directory()
         path = f"{directory}/log.jsonl"
-        entry = {"format": FORMAT, "time": round(time.time(), 3), "kind": kind, "text": text, **details}
+        entry = {"format": FORMAT, "time": round(time.time(), 3), "kind": kind, "text": text, **self.context, **details}
         # Rewritten whole, since an append that is cut short would leave half a line.
         lines = (self._host.read_bytes(path) or b"") + json.dumps(entry).encode() + b"\n"
         atomic.replace_file(self._host.path(path), lines, 0o600)
@@ -58,4 +73,4 @@ class UndoLog:
         }
 
     def _directory(self) -> str:
-        return private_directory(self._host, "undo", self._run_id)
+        return open_run(self._host, self._run_id)

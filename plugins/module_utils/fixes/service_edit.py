@@ -47,6 +47,7 @@ def edit_service(
     change: Change, name: str, attempts: list[Attempt], restart_service: bool, socket: str | None, timeout: int
 ) -> None:
     """Keep the first attempt after which the service works."""
+    change.context["service"] = name
     failures = []
     for attempt in attempts:
         unit = systemd.unit(change.host, name)
@@ -92,7 +93,7 @@ def _apply(change: Change, name: str, attempt: Attempt, originals: dict[str, _Or
         path, content = edit["path"], _decode(edit["content"])
         if attempt.get("private") and content is not None:
             # Ahead of the write, so that the new content is never readable to others.
-            _set_mode(change, path, _PRIVATE)
+            set_mode(change, path, _PRIVATE)
         mode = _PRIVATE if attempt["secret"] else 0o644
         if _put(change, path, content, originals[path].content, attempt["why"], mode, attempt["secret"]):
             changed.append(path)
@@ -109,7 +110,7 @@ def _undo(change: Change, name: str, attempt: Attempt, originals: dict[str, _Ori
         ):
             changed.append(path)
         if attempt.get("private") and change.host.read_bytes(path) == original.content:
-            _set_mode(change, path, original.mode)
+            set_mode(change, path, original.mode)
     _reload_if_unit_file(change, name, changed)
     if changed and was_restarted:
         restart(change, systemd.unit(change.host, name))
@@ -121,7 +122,7 @@ def _put(
     return change.remove(path, why) if content is None else change.write(path, content, expected, why, mode, secret)
 
 
-def _set_mode(change: Change, path: str, mode: int) -> None:
+def set_mode(change: Change, path: str, mode: int) -> None:
     status = change.host.stat(path)
     if status and stat.S_IMODE(status.st_mode) != mode:
         target = guards.resolve_target(change.host, path)

@@ -98,7 +98,7 @@ def _swapoff(change: Change, area: Area, timeout: int) -> None:
         if name in (other["name"] for other in read_usage(host)["areas"]):
             raise NodeError(f"{name} is still on after swapoff: {done.err.strip() or 'something switched it on again'}")
 
-    change.act(f"swapoff {name}", "swap", {"device": name}, run)
+    change.act(f"swapoff {name}", "swap", {"device": name, "priority": area["priority"]}, run)
 
 
 def _stop_daemons(change: Change, names: list[str], timeout: int) -> None:

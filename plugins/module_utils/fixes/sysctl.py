@@ -47,7 +47,7 @@ def ensure_sysctls(change: Change, values: Mapping[str, Any], minimums: Mapping[
         wanted[key] = str(max(int(floors[key]), int(found[key]["value"] or 0)))
     _persist(change, found, wanted, floors)
     for key, sysctl in found.items():
-        _set(change, key, sysctl, wanted[key])
+        set_now(change, key, sysctl, wanted[key])
 
 
 def _module_of(key: str) -> str | None:
@@ -107,7 +107,7 @@ def _with_values(content: bytes, settings: dict[str, str]) -> bytes:
     return sysctl_conf.with_values(content or _HEADER, settings)
 
 
-def _set(change: Change, key: str, sysctl: Sysctl, value: str) -> None:
+def set_now(change: Change, key: str, sysctl: Sysctl, value: str) -> None:
     host, before = change.host, sysctl["value"]
 
     def write() -> None:

@@ -57,6 +57,19 @@ class LxdGuest(Guest):
             self._set(change, "limits.memory.swap", "false", "hide swap: set limits.memory.swap to false")
         return []
 
+    def remove_device(self, change: Change, device: str) -> None:
+        if device in self._query(self._url())["devices"]:
+            command = self._command("config", "device", "remove", self._instance, device)
+            change.act(f"{self.name}: remove the device {device}", "command", {}, partial(self.host.output, command))
+
+    def reset(self, change: Change, key: str, ours: str, was: str | None) -> None:
+        """An empty value unsets a key."""
+        present = self._query(self._url())["config"].get(key, "")
+        if present.strip() == ours.strip():
+            self._set(change, key, was or "", f"put {key} back")
+        elif present != (was or ""):
+            change.leave(f"{key} of {self.name} stays: someone has changed it since")
+
     def is_ephemeral(self) -> bool:
         return bool(self._query(self._url())["ephemeral"])
 

@@ -38,6 +38,10 @@ def probe_ports(host: Host, wanted: dict[str, tuple[str, int]], unit: str, pid: 
     return {label: _port(host, address, port, unit, pid) for label, (address, port) in wanted.items()}
 
 
+def listening_addresses(host: Host, port: int) -> list[str]:
+    return [address for address, listens, _ in _sockets(host, "0.0.0.0", port) if listens]
+
+
 def _port(host: Host, address: str, port: int, unit: str, pid: int) -> Port:
     refusal = _try_bind(address, port)
     if refusal != errno.EADDRINUSE:

@@ -11,6 +11,7 @@ from .cgroups import probe_boot, probe_cgroups
 from .checkpoints import probe_checkpoints
 from .confinement import probe_confinement
 from .conntrack import probe_conntrack, probe_conntrack_table
+from .control_plane import probe_control_plane
 from .docker import probe_docker
 from .files import probe_absent, probe_file, probe_glob
 from .filesystems import probe_root_device, probe_usage
@@ -47,6 +48,7 @@ _ALL: tuple[Callable[..., object], ...] = (
     probe_confinement,
     probe_conntrack,
     probe_conntrack_table,
+    probe_control_plane,
     probe_docker,
     probe_endpoint,
     probe_file,

@@ -18,6 +18,7 @@ class Area(TypedDict):
     name: str
     used: int
     """Bytes; for zram, before compression."""
+    priority: int
     deleted: bool
 
 
@@ -35,7 +36,7 @@ def read_usage(host: Host) -> Usage:
     for fields in (line.split() for line in host.lines("/proc/swaps")[1:] if line.strip()):
         name = unescape(fields[0])
         path = re.sub(r" \(deleted\)$", "", name)
-        areas.append(Area(name=path, used=int(fields[-2]) * 1024, deleted=path != name))
+        areas.append(Area(name=path, used=int(fields[-2]) * 1024, priority=int(fields[-1]), deleted=path != name))
     in_use = any(area["used"] for area in areas)
     return Usage(
         areas=areas,

@@ -18,9 +18,9 @@ from ..topic import Topic
 V1, V2, CONTROLLER = "cgroup.v1_unsupported", "cgroup.v2_unsupported", "cgroup.controller_missing"
 _MODES = {"v1": "cgroup v1", "hybrid": "hybrid cgroups, which count as v1", "v2": "cgroup v2", "none": "no cgroups"}
 # By whether the hierarchy is v2: what ends the kubelet, what keeps containers from starting, what only kubeadm wants.
-_NEEDED = {
+_NEEDED: dict[bool, dict[str, tuple[str, ...]]] = {
     False: {"exit": boot_fix.V1_REQUIRED, "pods": ("devices",), "kubeadm": ("freezer", "pids")},
-    True: {"exit": ("cpu",), "pods": ("memory",), "kubeadm": ("cpuset", "pids")},
+    True: {"pods": ("cpu", "memory"), "kubeadm": ("cpuset", "pids")},
 }
 _HARM = {"exit": "", "pods": ", so containers cannot start", "kubeadm": ", which kubeadm's preflight requires"}
 
@@ -114,6 +114,9 @@ def _controllers(facts: CgroupFacts, node: Node) -> Iterator[Finding]:
         summary = f"{state} {', '.join(names)}{_HARM[harm]}"
         severity: Severity = "warning" if harm == "kubeadm" else "blocker"
         finding = Finding(CONTROLLER, severity, summary, [], fix, stops_start=harm == "exit", subject=harm)
+        # On v2, the first kubelet after a boot only logs that cpu is missing. Every later one exits.
+        if harm == "pods" and "cpu" in now:
+            finding = replace(finding, stops_start=not node.kubelet_is_running, bars_restart=True)
         yield _in_time(replace(finding, blocks_install=harm == "kubeadm"), facts, bool(now), bool(later))
 
 

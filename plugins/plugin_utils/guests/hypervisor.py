@@ -10,9 +10,13 @@ from typing import Any
 from ...module_utils.probes.guest import GuestView, probe_guest
 from ...module_utils.probes.swap import Swap, probe_swap
 from ...module_utils.probes.system import System, probe_system
+from ..account import Account
 from ..checks import conntrack_table, rootfs
 from ..checks.sysctl_facts import INOTIFY_KEYS, KUBELET_VALUES
-from ..errors import Refused, Undecidable
+from ..errors import Refused, Undecidable, Unreachable
+from ..rolling.kubectl import Kubectl
+from ..rolling.maintenance import Maintenance
+from ..rolling.node_object import Machine
 from ..session import ModuleResult, Session
 from ..survey import Survey
 from .needs import KMSG_IDS, Needs, served_ids
@@ -24,13 +28,9 @@ _LEAST_FREE = 0.15
 
 
 @dataclass
-class Outcome:
+class Outcome(Account):
     """What was done for one guest. Work on the kernel stands under the first."""
 
-    changes: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    diffs: list[str] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
     left: dict[str, list[str]] = field(default_factory=dict)
     small_pool: str | None = None
     is_affected: bool = False
@@ -119,7 +119,21 @@ class Hypervisor:
         for finding_id, where in needs["fatal_at_boot"]:
             if where != "host" or finding_id not in cured:
                 no_restart = f"no restart, as its kubelet would not come back: {finding_id} is not cleared"
-        result = self._change(outcome, "lxc_guest", {"name": needs["name"], **wanted, "restart": not no_restart})
+        args, kubectl = {"name": needs["name"], **wanted}, Kubectl.of(self.session.options)
+        # Only the module can tell whether a restart is due, and no guest is drained in vain.
+        result = self._change(outcome, "lxc_guest", {**args, "restart": not no_restart and not kubectl})
+        if kubectl and result["left"] and not no_restart:
+            machine = Machine(needs["node_name"], needs["identity"]["machine_id"])
+            maintenance = Maintenance(kubectl, self.session, outcome, machine)
+            maintenance.begin(needs["can_evict"])
+            try:
+                result = self._change(outcome, "lxc_guest", {**args, "restart": True})
+            except (Refused, Unreachable):
+                maintenance.abandon()
+                raise
+            maintenance.end(is_worse=False, has_blocker=not needs["can_evict"])
+            if outcome.errors:
+                raise Refused(f"the run stopped at {guest}")
         outcome.leave(ids, ["; ".join(filter(None, (reason, no_restart))) for reason in result["left"]])
 
     def _judge_pools(self, views: Mapping[str, GuestView]) -> None:
@@ -145,9 +159,12 @@ class Hypervisor:
     def _change(self, outcome: Outcome, module: str, args: Mapping[str, Any]) -> ModuleResult:
         self.has_begun = True
         result = self.session.change(module, args)
-        outcome.changes += [f"on {self.name}: {change}" for change in result.get("changes", [])]
-        outcome.notes += [f"on {self.name}: {note}" for note in result.get("notes", [])]
-        outcome.diffs.append(result.get("diff", {}).get("prepared", ""))
+        prefix = f"on {self.name}: "
+        # In check mode, a second call for one guest plans its settings again.
+        changes = [change for change in result.get("changes", []) if prefix + change not in outcome.changes]
+        restarts = f"restart {args.get('name')}" in changes
+        consent = ["reboot"] if restarts else ["host_swap"] if module == "swap" else []
+        outcome.absorb({**result, "changes": changes}, "reboot" if restarts else "live", consent, prefix)
         outcome.is_affected |= bool(result.get("changes"))
         if result.get("failed"):
             raise Refused(f"{module}: {result.get('msg')}")

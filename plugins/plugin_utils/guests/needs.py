@@ -12,6 +12,7 @@ from ..checks.swap import tolerated_by, wished_for_by
 from ..findings import Finding
 from ..judge import Verdict
 from ..node import Node
+from ..rolling.maintenance import can_evict, registered_name
 
 KMSG_IDS = ("kmsg.missing", "kmsg.unreadable", "kmsg.wrong_device")
 _HOST_WIDE_IDS = ("modules.missing", "sysctl.kernel_defaults", "inotify.limit", conntrack_table.ID, "swap.active")
@@ -21,6 +22,8 @@ class Needs(TypedDict):
     name: str
     """On the hypervisor."""
     identity: Identity
+    node_name: str
+    can_evict: bool
     selected: list[str]
     allow: list[str]
     modules: list[str]
@@ -44,6 +47,8 @@ def needs_of(
     return Needs(
         name=name,
         identity=identity,
+        node_name=registered_name(node),
+        can_evict=can_evict(node),
         selected=sorted(selected),
         allow=sorted(allow),
         modules=list(needed_modules(node)),

@@ -82,10 +82,14 @@ def outcomes(entries: Mapping[str, Entry]) -> dict[str, list[str]]:
     for name, entry in entries.items():
         if done := entry.get("remediation"):
             verb = "would fix" if done["check_mode"] else "fixed"
+            undone = f"{'would undo' if done['check_mode'] else 'undid'} run {done.get('undone')}"
+            costs = dict.fromkeys(wording.cost(step) for step in done.get("plan", []) if step["allowed"])
             kinds = (
                 [f"FAILED {error}" for error in done["errors"]],
                 [f"not changed: {done['withheld']}"] if done["withheld"] else [],
                 [f"{verb} {finding_id}" for finding_id in done["fixed"]],
+                [undone] if done.get("undone") and done["changes"] else [],
+                [f"impact: {cost}" for cost in costs if done["check_mode"]],
                 [f"not fixed, {each}: {reason}" for each, reasons in done["left"].items() for reason in reasons],
                 [f"note: {note}" for note in done["notes"]],
             )

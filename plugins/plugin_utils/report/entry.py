@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any, Literal, NotRequired, TypedDict, TypeVar, get_args
 
 from ...module_utils.scrub import scrub
+from ..account import Step
 from ..errors import Undecidable
 from ..findings import Finding, Moment, Severity, Waiver
 from ..judge import Status, Verdict
@@ -43,6 +44,9 @@ class Remediation(TypedDict):
     fixed: list[str]
     """In check mode, what the plan would fix."""
     changes: list[str]
+    plan: NotRequired[list[Step]]
+    """Each change with its impact and consent, and those that lack the consent."""
+    undone: NotRequired[str | None]
     left: dict[str, list[str]]
     notes: list[str]
     errors: list[str]
@@ -79,15 +83,18 @@ def unreachable_entry(error: str) -> Entry:
 def remediation(record: Repair, run_id: str, check_mode: bool, withheld: str | None = None) -> Remediation:
     remaining = {finding.id for finding in record.after.findings if finding.severity != "info"}
     faults = _unique(finding.id for finding in record.before.findings if finding.severity in ("blocker", "warning"))
+    is_repair = record.changes and not record.undone
     return Remediation(
         run_id=run_id,
         check_mode=check_mode,
         cause_before=record.before.cause,
-        fixed=[finding_id for finding_id in faults if finding_id not in remaining] if record.changes else [],
+        fixed=[finding_id for finding_id in faults if finding_id not in remaining] if is_repair else [],
         changes=record.changes,
+        plan=record.steps,
+        undone=record.undone,
         left={finding_id: reasons for finding_id, reasons in record.left.items() if finding_id in remaining},
         notes=_unique(record.notes),
-        errors=record.errors,
+        errors=[*record.errors, *(f"refused: {reason}" for reason in record.refusals)],
         withheld=withheld,
     )
 
@@ -101,6 +108,7 @@ def combined(earlier: Remediation, later: Remediation) -> Remediation:
         "cause_before": earlier["cause_before"],
         "fixed": _unique([*earlier["fixed"], *later["fixed"]]),
         "changes": [*earlier["changes"], *later["changes"]],
+        "plan": [*(step for step in earlier.get("plan", []) if step["allowed"]), *later.get("plan", [])],
         "notes": _unique([*earlier["notes"], *later["notes"]]),
         "errors": [*earlier["errors"], *later["errors"]],
     }

@@ -38,5 +38,7 @@ def _host(name: str, entry: Entry) -> dict[str, object]:
         }
         for finding in entry["findings"]
     ]
-    shown = {key: entry.get(key) for key in ("cause", "passed", "error", "remediation")}
+    shown: dict[str, object] = {key: entry.get(key) for key in ("cause", "passed", "error")}
+    if done := entry.get("remediation"):
+        shown["remediation"] = {**done, "changes": wording.work(done), "plan": None}
     return {"name": name, "status": outlook(entry), "findings": findings, **shown}

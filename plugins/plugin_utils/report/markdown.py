@@ -38,7 +38,7 @@ def _details(entry: Entry) -> Iterator[str]:
 def _work(done: Remediation) -> Iterator[tuple[str, str]]:
     if done["withheld"]:
         yield "Not changed", done["withheld"]
-    yield from (("Planned" if done["check_mode"] else "Done", change) for change in done["changes"])
+    yield from (("Planned" if done["check_mode"] else "Done", change) for change in wording.work(done))
     yield from (("Not fixed", f"{each}: {reason}") for each, reasons in done["left"].items() for reason in reasons)
     yield from (("Note", note) for note in done["notes"])
     yield from (("Failed", error) for error in done["errors"])

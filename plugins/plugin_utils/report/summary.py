@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from .entry import Entry, FindingEntry, Remediation
 from .outlook import STATUSES, is_open, outlook
-from .wording import advice, title
+from .wording import advice, title, work
 
 _INSTALLER = {
     "fails": "{} will fail here",
@@ -99,9 +99,10 @@ def _remediation_lines(done: Remediation) -> Iterator[str]:
     if done["withheld"]:
         yield f"  not changed: {done['withheld']}"
     if done["changes"]:
-        fixed = ", ".join(done["fixed"]) or "nothing in full"
-        yield f"  would fix {fixed}:" if done["check_mode"] else f"  fixed {fixed} (run {done['run_id']}):"
-        yield from (f"    * {change}" for change in done["changes"])
+        fixed, undone = ", ".join(done["fixed"]) or "nothing in full", done.get("undone")
+        planned, past = (f"undo run {undone}", f"undid run {undone}") if undone else (f"fix {fixed}", f"fixed {fixed}")
+        yield f"  would {planned}:" if done["check_mode"] else f"  {past} (run {done['run_id']}):"
+    yield from (f"    * {line}" for line in work(done))
     yield from (f"  note: {note}" for note in done["notes"])
     shown = " ".join(reason for reasons in done["left"].values() for reason in reasons)
     yield from (f"  FAILED {error}" for error in done["errors"] if error.partition(": ")[2] not in shown)

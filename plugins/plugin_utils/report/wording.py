@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .entry import FindingEntry
+from ..account import Step
+from .entry import FindingEntry, Remediation
 
 _WHERE = {
     "node": "fix",
@@ -31,3 +32,15 @@ def advice(finding: FindingEntry) -> str:
 
 def some_of(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMES_SHOWN]) + f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+
+
+def cost(step: Step) -> str:
+    consent = f"{'consent' if step['allowed'] else 'LACKS CONSENT'}: {', '.join(step['needs'])}"
+    return f"{step['impact']}; {consent}" if step["needs"] else step["impact"]
+
+
+def work(done: Remediation) -> list[str]:
+    """A plan goes into a change ticket, so it says what each change costs."""
+    if done["check_mode"] and "plan" in done:
+        return [f"{step['change']} [{cost(step)}]" for step in done["plan"]]
+    return done["changes"]

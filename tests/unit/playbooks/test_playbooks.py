@@ -1,4 +1,4 @@
-"""The real playbooks. Only `audit` ever meets this machine; `remediate` gets hosts that it cannot enter."""
+"""The real playbooks. Only `audit` ever meets this machine; the others get hosts that they cannot enter."""
 
 import json
 import os
@@ -23,6 +23,7 @@ def play(tmp_path):
     ("arguments", "message"),
     [
         (["-e", "kubeready_allow=restrat"], "'restrat' is no consent word"),
+        (["-e", "kubeready_allow=drain"], "drain needs kubeready_kubeconfig"),
         (["-e", "kubeready_only=swop"], "'swop' is no finding id"),
         (["-e", "kubeready_query=hosts[?"], "is no JMESPath expression"),
         (["-e", "kubeready_hosts=nodez", "--limit", "b"], "'nodez' matches no host"),
@@ -42,7 +43,7 @@ def test_an_empty_inventory_is_an_error(play):
     assert "the inventory has no host" in done.stdout
 
 
-@pytest.mark.parametrize(("name", "exit_code"), [("audit", 0), ("remediate", 2)])
+@pytest.mark.parametrize(("name", "exit_code"), [("audit", 0), ("remediate", 2), ("rollback", 2)])
 def test_hosts_that_cannot_be_audited_are_reported(play, closed_port, name, exit_code):
     done, report = play(name, f"bare {NO_PYTHON}\ngone {closed_port}\n")
     assert done.returncode == exit_code

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from ansible_collections.kubeready.node.plugins.plugin_utils import repair as repairing
+from ansible_collections.kubeready.node.plugins.plugin_utils.errors import Refused
 from ansible_collections.kubeready.node.plugins.plugin_utils.findings import Finding, Fix, Remedy, automatic, unknown
 from ansible_collections.kubeready.node.plugins.plugin_utils.judge import Verdict
 from ansible_collections.kubeready.node.plugins.plugin_utils.options import read_options
@@ -11,7 +12,7 @@ from ansible_collections.kubeready.node.plugins.plugin_utils.repair import REBOO
 from ansible_collections.kubeready.node.plugins.plugin_utils.session import Session
 from support import saved_facts
 
-START = Remedy("service", {"name": "kubelet"}, starts_kubelet=True)
+START = Remedy("service", {"name": "kubelet", "state": "restarted"}, starts_kubelet=True)
 
 
 def fault(finding_id, *remedies, needs=(), severity="blocker", **more):
@@ -30,7 +31,7 @@ def verdict(findings):
 
 @pytest.fixture
 def run(monkeypatch):
-    def run(findings, then=((),), results=None, check_mode=False, **variables):
+    def run(findings, then=((),), results=None, check_mode=False, announce=lambda coming: None, **variables):
         ran, audits = [], iter(then)
 
         def run_module(module, args=None):
@@ -42,7 +43,7 @@ def run(monkeypatch):
         options = read_options(variables.get, [])
         session = Session(run_module, options, "test-run", check_mode, reboot=lambda: run_module("reboot"))
         record = Repair(saved_facts(), verdict(findings), verdict(findings))
-        repair(session, record)
+        repair(session, record, announce)
         return ran, record
 
     return run
@@ -145,3 +146,39 @@ def test_skipping_a_fault_also_holds_back_a_fix_that_borrows_its_remedy(run):
     down = Finding("runtime.not_running", "blocker", "", (), fix)
     assert run([down])[0] == ["swap"]
     assert run([down], kubeready_skip="runtime.config_invalid")[0] == []
+
+
+@pytest.mark.parametrize(
+    ("findings", "allow", "impacts"),
+    [
+        ([SWAP], "restart", []),
+        ([SWAP, DOWN], "", ["kubelet restart"]),
+        ([LOOP], "", []),
+        ([LOOP, unknown("swap.active", "hung")], "restart", []),
+        ([fault("runtime.not_running", Remedy("service", {"state": "started", "socket": None}))], "", ["runtime restart"]),
+        ([CGROUP], "boot_args", []),
+        ([CGROUP], "boot_args,reboot", ["reboot"]),
+    ],
+)
+def test_only_a_disruption_that_will_happen_is_announced(run, findings, allow, impacts):
+    announced = []
+    run(findings, announce=announced.extend, kubeready_allow=allow)
+    assert [disruption.impact for disruption in announced] == impacts
+
+
+def test_a_refused_drain_leaves_even_the_live_fixes_undone(run):
+    def refuse(coming):
+        raise Refused("a budget")
+
+    ran, record = run([SWAP, DOWN], announce=refuse)
+    assert (ran, record.errors) == ([], ["precaution: a budget"])
+
+
+def test_the_plan_has_the_changes_that_lack_consent_too(run):
+    _, record = run([SWAP, LOOP, CGROUP], check_mode=True, kubeready_allow="boot_args")
+    assert [(step["impact"], step["needs"], step["allowed"]) for step in record.steps] == [
+        ("kubelet restart", ["restart"], False),
+        ("live", [], True),
+        ("next boot", ["boot_args"], True),
+        ("reboot", ["reboot"], False),
+    ]

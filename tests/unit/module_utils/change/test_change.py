@@ -99,8 +99,8 @@ def test_a_file_that_someone_changes_just_before_the_rename_is_left(host, monkey
     file = host.put("/etc/fstab", "old\n")
     set_metadata = atomic._set_metadata
 
-    def meddle(descriptor, original, mode):
-        set_metadata(descriptor, original, mode)
+    def meddle(descriptor, original, *metadata):
+        set_metadata(descriptor, original, *metadata)
         if original == str(file):
             file.write_text("theirs\n")
 

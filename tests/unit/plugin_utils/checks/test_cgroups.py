@@ -173,6 +173,13 @@ def test_a_disabled_controller(machine, mode, name, severity, stops_start):
     assert steps(finding) == [("boot_args", ["cgroup_disable=rdma"], [word]), ("reboot",)]
 
 
+def test_a_kubelet_that_runs_without_the_cpu_controller_is_not_ready(machine):
+    facts = machine(running="cgroup_disable=cpu", without=["cpu"])
+    facts["sections"]["kubelet"]["state"] = "running"
+    [finding] = found(facts)
+    assert (finding.severity, finding.bars_restart) == ("blocker", True)
+
+
 def test_a_controller_that_no_argument_brings_back(machine):
     [finding] = found(machine(without=["memory"]))
     assert (finding.severity, finding.fix.where) == ("blocker", "manual")
@@ -195,7 +202,7 @@ def test_no_cgroups_at_all(machine):
 def test_a_controller_that_the_kernel_lacks_does_not_hold_up_the_others(machine):
     findings = found(machine(running="cgroup_disable=cpu,memory", without=["cpu", "memory", "pids"]))
     edit = [("boot_args", [], ["cgroup_disable=cpu,memory"]), ("reboot",)]
-    assert [steps(finding) for finding in findings] == [edit, edit, []]
+    assert [steps(finding) for finding in findings] == [edit, []]
 
 
 def test_no_reboot_for_an_argument_that_had_no_effect(machine):

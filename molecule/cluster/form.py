@@ -1,0 +1,70 @@
+"""Makes the VM a control plane, with two LXC guests as workers. Each has a fault whose fix restarts its kubelet."""
+
+from lab import vm
+from lab.access import GUEST_ADDRESSES
+from lab.guests import start_bridge
+from lab.machine import Machine
+from pki import embedded, issue, kubeconfig
+
+from .view import CONTROL_PLANE, KUBECONFIG, NODES, WORKERS, Cluster
+
+CA = issue("kubernetes")
+# No pod can reach a server on loopback. The fix points resolvConf at resolved's list of real ones.
+DNS_LOOP = """
+mkdir -p /run/systemd/resolve
+echo 'nameserver 10.0.2.3' > /run/systemd/resolve/resolv.conf
+echo 'nameserver 127.0.0.53' > /etc/resolv.conf
+"""
+KMSG = "lxc.mount.entry = /dev/kmsg dev/kmsg none bind,create=file\nlxc.cgroup2.devices.allow = c 1:11 r\n"
+
+
+def start_api_server(server):
+    for program in ("etcd", "kube-apiserver"):
+        vm.install(program)
+    server.put("/root/ca.crt", CA.crt)
+    server.put("/root/api.pem", issue("kube-apiserver", CA, names=["10.0.2.15", "10.0.3.1", "127.0.0.1"]).both)
+    server.run_script("start-api-server.sh")
+    admin = embedded(issue("admin", CA, group="system:masters"))
+    KUBECONFIG.write_text(kubeconfig(f"https://127.0.0.1:{vm.forward(6443)}", CA, admin))
+
+
+def start_worker(server, name):
+    server.run_script("stock-guest.sh", name)
+    server.run_script("define-lxc-guest.sh", name, GUEST_ADDRESSES[name])
+    server.sh(f"cat >> /var/lib/lxc/{name}/config", stdin=KMSG.encode())
+    server.sh(f"""
+        grep ^net /etc/sysctl.d/90-kubernetes.conf > /srv/{name}/etc/sysctl.d/90-kubernetes.conf
+        systemctl --quiet --root=/srv/{name} disable kubelet
+        lxc-start {name}
+    """)
+    Machine(name).wait_for_boot()
+    Machine(name).run_script("import-pod-image.sh")
+
+
+def join(machine):
+    user = embedded(issue(f"system:node:{machine.name}", CA, group="system:nodes"))
+    machine.put("/etc/kubernetes/kubelet.conf", kubeconfig("https://10.0.3.1:6443", CA, user))
+    machine.put("/etc/default/kubelet", "KUBELET_EXTRA_ARGS=--kubeconfig=/etc/kubernetes/kubelet.conf\n")
+    machine.sh(f"{DNS_LOOP}\nsystemctl enable --now --quiet kubelet")
+
+
+def main():
+    vm.reset()
+    server = Machine(CONTROL_PLANE)
+    server.sh("systemctl stop kubelet; modprobe -a veth nf_conntrack; mkdir -p /var/lib/etcd/member")
+    start_bridge(server)
+    for name in WORKERS:
+        start_worker(server, name)
+    start_api_server(server)
+    for name in NODES:
+        join(Machine(name))
+    cluster = Cluster()
+    cluster.kubectl("wait", "--for=create", "--timeout=300s", *(f"node/{name}" for name in NODES))
+    cluster.kubectl("wait", "--for=condition=Ready", "--timeout=300s", "nodes", "--all")
+    for name in NODES:
+        cluster.start_pod(name)
+    cluster.remember_files()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,17 @@
+---
+ansible:
+  playbooks:
+    create: create.yml
+verifier:
+  options:
+    hosts: ssh://node
+scenario:
+  test_sequence:
+    - create
+    - verify plan ../pattern/guard
+    - verify budget ../pattern/guard
+    - verify canary ../pattern/guard
+    - verify lost ../pattern/guard
+    - verify rolled ../pattern/guard
+    - verify rollback ../pattern/guard
+    - destroy

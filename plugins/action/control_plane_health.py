@@ -1,0 +1,27 @@
+"""Runs on another control plane, and notes for the roll what ails it."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any, ClassVar
+
+from ..plugin_utils.action import NodeAction
+from ..plugin_utils.errors import CannotAudit, Undecidable, Unreachable
+from ..plugin_utils.rolling.control_planes import ailment
+from ..plugin_utils.rolling.roll import Roll
+from ..plugin_utils.session import ModuleResult
+
+
+class ActionModule(NodeAction):
+    ARGUMENTS: ClassVar[dict[str, Any]] = {"peer": {"type": "str", "required": True}}
+
+    def perform(self) -> ModuleResult:
+        roll, peer = Roll(self.store), self.arguments["peer"]
+        try:
+            found = self.session().ask(partial(ailment, groups=roll.groups_of(peer) or []))
+        except Unreachable:
+            found = "unreachable"
+        except (CannotAudit, Undecidable) as error:
+            found = f"could not be checked: {error}"
+        roll.note_ailment(peer, found)
+        return {"changed": False, "ailment": found}

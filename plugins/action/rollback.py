@@ -1,0 +1,67 @@
+"""Undoes a run on one host."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from ..module_utils.change.run_id import rollback_id
+from ..plugin_utils.errors import BadInput
+from ..plugin_utils.repair import Repair
+from ..plugin_utils.rollback import Rollback
+from ..plugin_utils.rolling.action import RollAction
+from ..plugin_utils.rolling.precautions import Precautions
+from ..plugin_utils.session import ModuleResult, Session
+
+
+class ActionModule(RollAction):
+    ARGUMENTS: ClassVar[dict[str, Any]] = {
+        "stage": {"type": "str", "choices": ["triage", "confirm", "roll"], "required": True}
+    }
+
+    def session(self) -> Session:
+        session = super().session()
+        return replace(session, run_id=rollback_id(session.run_id))
+
+    def perform(self) -> ModuleResult:
+        return self._confirm() if self.arguments["stage"] == "confirm" else super().perform()
+
+    def goes_last(self) -> bool:
+        return super().goes_last() or bool(self._guests)
+
+    def has_work(self, session: Session, record: Repair) -> bool:
+        rollback = Rollback(session, record, bool(self._guests))
+        has_work = rollback.has_work()
+        self.store.put("undoable", self.host_name, rollback.runs)
+        # Whether a hypervisor's run is meant depends on those of its guests, which are being asked too.
+        return has_work or bool(self._guests and rollback.runs)
+
+    def work(self, session: Session, record: Repair, precautions: Precautions) -> None:
+        hypervisor = session.options.intent.hypervisor
+        if hypervisor and hypervisor not in self.store.get("hosts", "selected"):
+            record.notes.append(f"its hypervisor {hypervisor} is not among the hosts, and is not rolled back")
+        if not session.options.run_id and (own := self._run_before_its_guests()):
+            record.notes.append(
+                f"a later run changed its guests, so this one stays; to undo it: kubeready_run_id={own}"
+            )
+        else:
+            Rollback(session, record, bool(self._guests)).perform(precautions.announce)
+
+    def failure(self, record: Repair) -> str | None:
+        return next(iter(record.refusals), None)
+
+    @property
+    def _guests(self) -> list[str]:
+        return list(self.store.get("guests_of", self.host_name) or [])
+
+    def _run_before_its_guests(self) -> str | None:
+        latest = [(self.store.get("undoable", host) or [""])[-1] for host in (self.host_name, *self._guests)]
+        return str(latest[0]) if latest[0] and latest[0] < max(latest) else None
+
+    def _confirm(self) -> ModuleResult:
+        wanted, known = self.options().run_id, self.store.all("undoable")
+        runs = sorted({run for runs in known.values() for run in runs})
+        if wanted and known and wanted not in runs:
+            latest = f"the latest are {', '.join(runs[-5:])}" if runs else "they have none"
+            raise BadInput(f"kubeready_run_id: no host that answered has an undo log of '{wanted}'; {latest}")
+        return {"changed": False}

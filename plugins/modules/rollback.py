@@ -1,0 +1,24 @@
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: rollback
+short_description: Internal. Undoes a run on a host, and audits it again
+description:
+  - Use the playbook C(kubeready.node.rollback) instead.
+author: The kubeready.node maintainers
+options:
+  stage:
+    description:
+      - V(triage) queues a host with something to undo, and V(roll) undoes it unless an earlier host stopped the run.
+      - V(confirm) fails if no host knows C(kubeready_run_id).
+    type: str
+    choices: [triage, confirm, roll]
+    required: true
+attributes:
+  check_mode:
+    description: Reports the plan.
+    support: full
+  diff_mode:
+    description: Shows the lines that go back.
+    support: full
+"""

@@ -1,0 +1,6 @@
+---
+- name: Ask the other control planes how they are
+  kubeready.node.control_plane_health:
+    peer: "{{ item }}"
+  delegate_to: "{{ item }}"
+  loop: "{{ query('kubeready.node.run_hosts', 'peers') }}"
