@@ -13,7 +13,7 @@ HOSTS := --inventory localhost, --connection local --extra-vars ansible_python_i
 HOSTS += $(shell [ "$$(id -u)" != 0 ] && sudo -n true 2>/dev/null && echo --become)
 endif
 
-.PHONY: audit dev lint unit test test-full browser fixtures build
+.PHONY: audit dev lint unit test test-full browser bench fixtures build
 
 ## Audit this machine, or INVENTORY=hosts.ini. Changes nothing. ARGS goes to ansible-playbook.
 audit: .venv/run.stamp $(LINK)
@@ -35,6 +35,10 @@ unit: dev .cache/kubespray-ansible/stamp
 browser: dev
 	command -v chromium || $$([ "$$(id -u)" = 0 ] || echo sudo) sh -c 'apt-get update && apt-get install --yes --no-install-recommends chromium fonts-dejavu-core'
 	$(BIN)/pytest -q tests/browser
+
+## Measure speed beside plain Ansible. ARGS goes to `python -m bench`.
+bench: dev
+	PYTHONPATH=molecule:.collections $(BIN)/python -m bench $(ARGS)
 
 ## Save the facts of lab nodes again, for the unit tests.
 fixtures: dev

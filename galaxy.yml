@@ -15,6 +15,7 @@ build_ignore:
   - "*/__pycache__"
   - Makefile
   - ansible.cfg
+  - bench
   - dist
   - molecule
   - pyproject.toml

@@ -10,7 +10,7 @@ author: The kubeready.node maintainers
 extends_documentation_fragment: [kubeready.node.common.read_only]
 options:
   requests:
-    description: The probes to run, each with C(probe) and C(args).
+    description: The probes to run, each with C(probe), the C(file) that has it, and C(args).
     type: list
     elements: dict
     required: true
@@ -27,7 +27,7 @@ options:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.host import Host
-from ..module_utils.probes.registry import PROBES
+from ..module_utils.probes.loader import load_probes
 from ..module_utils.probes.runner import run_probes
 
 
@@ -47,8 +47,8 @@ def main() -> None:
     )
     if not module.no_log:
         module.fail_json(msg="node_probe is internal; use kubeready.node.node_facts")
-    host = Host(patience=module.params["patience"])
-    module.exit_json(answers=run_probes(host, PROBES, module.params["requests"], module.params["timeout"]))
+    host, requests = Host(patience=module.params["patience"]), module.params["requests"]
+    module.exit_json(answers=run_probes(host, load_probes(requests), requests, module.params["timeout"]))
 
 
 if __name__ == "__main__":

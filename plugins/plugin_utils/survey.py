@@ -43,7 +43,7 @@ class Survey:
         request = {"probe": probe.__name__, "args": kwargs}
         key = json.dumps(request, sort_keys=True)
         if key not in self._answers:
-            self._open[key] = request
+            self._open[key] = {**request, "file": probe.__module__.rpartition(".")[2]}
             raise Pending(f"{probe.__name__} was not answered in {_MOST_ROUNDS} rounds")
         answer = self._answers[key]
         if "error" in answer:

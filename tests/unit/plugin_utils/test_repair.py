@@ -155,7 +155,11 @@ def test_skipping_a_fault_also_holds_back_a_fix_that_borrows_its_remedy(run):
         ([SWAP, DOWN], "", ["kubelet restart"]),
         ([LOOP], "", []),
         ([LOOP, unknown("swap.active", "hung")], "restart", []),
-        ([fault("runtime.not_running", Remedy("service", {"state": "started", "socket": None}))], "", ["runtime restart"]),
+        (
+            [fault("runtime.not_running", Remedy("service", {"state": "started", "socket": None}))],
+            "",
+            ["runtime restart"],
+        ),
         ([CGROUP], "boot_args", []),
         ([CGROUP], "boot_args,reboot", ["reboot"]),
     ],

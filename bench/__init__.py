@@ -1,0 +1,1 @@
+"""Measures the collection beside plain Ansible. See docs/performance.md."""

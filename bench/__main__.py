@@ -1,0 +1,17 @@
+"""Prints a table of what was measured, beside the targets."""
+
+import argparse
+
+from . import fleet, one_node, saved_hosts
+
+PARTS = {"saved": saved_hosts.measure, "fleet": fleet.measure, "node": one_node.measure}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="bench", description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append", help="a part to run; by default, all")
+    parser.add_argument("--rounds", type=int, default=3, help="each figure is the median of this many")
+    arguments = parser.parse_args()
+    print("| Work | Measured | Target | |\n|---|---|---|---|")
+    for part in arguments.only or PARTS:
+        for row in PARTS[part](arguments.rounds):
+            print(row, flush=True)

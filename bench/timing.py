@@ -1,0 +1,57 @@
+"""Times playbooks in turns, so that a slow minute of the machine hits each alike."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab.paths import PROJECT
+
+HERE = Path(__file__).parent
+PING = str(HERE / "ping.yml")
+AUDIT = "kubeready.node.audit"
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    measured: str
+    target: str
+    is_met: bool
+
+    def __str__(self) -> str:
+        return f"| {self.work} | {self.measured} | {self.target} | {'met' if self.is_met else 'MISSED'} |"
+
+
+@dataclass(frozen=True)
+class Play:
+    playbook: str
+    inventory: Path
+    must_print: str = ""
+
+    def seconds(self) -> float:
+        """All share the project's ansible.cfg, and so its forks and pipelining. A run that changes anything is void."""
+        command = [str(Path(sys.executable).with_name("ansible-playbook")), "-i", str(self.inventory), self.playbook]
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
+        began = time.monotonic()
+        done = subprocess.run(
+            command, cwd=PROJECT, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
+        )
+        seconds = time.monotonic() - began
+        if done.returncode or self.must_print not in done.stdout or "\nchanged: " in done.stdout:
+            raise SystemExit(f"{self.playbook} did not do the work that is measured:\n{done.stdout}{done.stderr}")
+        return seconds
+
+
+def medians(plays: Mapping[str, Play], rounds: int) -> dict[str, float]:
+    turns = [{name: play.seconds() for name, play in plays.items()} for _ in range(rounds)]
+    return {name: statistics.median(turn[name] for turn in turns) for name in plays}
+
+
+def at_most(work: str, seconds: float, beside: float, factor: float) -> Row:
+    measured = f"{seconds:.1f} s beside {beside:.1f} s: {seconds / beside:.1f}x"
+    return Row(work, measured, f"at most {factor:g}x", seconds <= factor * beside)
