@@ -41,6 +41,14 @@
 
     - *undo
 
+- name: Look again at the guests of those hypervisors
+  hosts: "{{ query('kubeready.node.run_hosts', 'affected_guests') }}"
+  gather_facts: false
+  tasks:
+    - name: Audit
+      kubeready.node.rollback:
+        stage: recheck
+
 - name: Report
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
   gather_facts: false

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from ansible.errors import AnsibleError
 
+from ..module_utils.probes.control_plane import Part, probe_control_plane
 from ..module_utils.probes.identity import Identity, probe_identity
 from ..plugin_utils.action import NodeAction
 from ..plugin_utils.errors import BadInput, CannotAudit, Refused, Undecidable, Unreachable
@@ -22,6 +23,8 @@ from ..plugin_utils.repair import KUBELET_WAIT_SECONDS, Repair
 from ..plugin_utils.report.collected import Collected
 from ..plugin_utils.report.entry import Entry, audit_entry, remediation, unreachable_entry
 from ..plugin_utils.report.gate import failure
+from ..plugin_utils.rolling import control_planes
+from ..plugin_utils.rolling.roll import Roll
 from ..plugin_utils.session import ModuleResult, Session
 from ..plugin_utils.survey import Survey
 
@@ -46,7 +49,7 @@ class ActionModule(NodeAction):
         for shelf, key in (("guests", self.host_name), ("outcomes", self.host_name), ("halt", "hypervisor")):
             self.store.put(shelf, key, None)
         try:
-            facts, identity = session.ask(_gather)
+            facts, identity, parts = session.ask(_gather)
         except CannotAudit as error:
             return self._report(audit_entry(cannot_audit(error.finding_id, str(error))), str(error))
         except (Unreachable, Undecidable) as error:
@@ -63,7 +66,10 @@ class ActionModule(NodeAction):
             entry["remediation"] = remediation(record, session.run_id, session.check_mode, str(error))
             is_bystander = str(error) == _NO_GUEST and hypervisor in ("", self.host_name)
             return self._report(entry, None if is_bystander else str(error))
-        self.store.put("guests", self.host_name, {"hypervisor": hypervisor, "needs": needs})
+        serves = any(part["listens"] for part in parts.values())
+        if serves or node.system["is_control_plane"]:
+            Roll(self.store).count_as_control_plane(self.host_name)
+        self.store.put("guests", self.host_name, {"hypervisor": hypervisor, "needs": needs, "serves": serves})
         self.store.put("guest_facts", self.host_name, facts)
         return {"changed": False, "hypervisor": hypervisor}
 
@@ -76,7 +82,9 @@ class ActionModule(NodeAction):
             surveyed = {guest: self.store.get("guests", guest) for guest in self.variables["ansible_play_batch"]}
             guests = {guest: own["needs"] for guest, own in surveyed.items() if own and own["hypervisor"] == name}
             outcomes = {guest: Outcome() for guest in guests}
-            hypervisor = Hypervisor(name, session, guests, outcomes)
+            peers = {guest: Roll(self.store).ailments_beside(guest) for guest in guests if surveyed[guest]["serves"]}
+            objections = {guest: control_planes.objection(ailments or {}) for guest, ailments in peers.items()}
+            hypervisor = Hypervisor(name, session, guests, outcomes, objections)
             try:
                 if halted := self.store.get("halt", "hypervisor"):
                     raise Refused(f"not reached: the run stopped at {halted}")
@@ -131,9 +139,10 @@ class ActionModule(NodeAction):
         return {"changed": False, "hypervisor": "", "report": entry, "failure": reason}
 
 
-def _gather(survey: Survey) -> tuple[Facts, Identity]:
+def _gather(survey: Survey) -> tuple[Facts, Identity, dict[str, Part]]:
     survey.maybe(probe_identity)
-    return gather_facts(survey), survey.ask(probe_identity)
+    survey.maybe(probe_control_plane)
+    return gather_facts(survey), survey.ask(probe_identity), control_planes.parts(survey)
 
 
 def _require_guest(node: Node, hypervisor: str) -> None:

@@ -5,9 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from ansible.utils.display import Display
+
 from ..module_utils.change.run_id import rollback_id
-from ..plugin_utils.errors import BadInput
+from ..plugin_utils.errors import BadInput, CannotAudit, Unreachable
+from ..plugin_utils.judge import judge
+from ..plugin_utils.node import Node
 from ..plugin_utils.repair import Repair
+from ..plugin_utils.report.collected import Collected
+from ..plugin_utils.report.entry import audit_entry, unreachable_entry
 from ..plugin_utils.rollback import Rollback
 from ..plugin_utils.rolling.action import RollAction
 from ..plugin_utils.rolling.precautions import Precautions
@@ -16,7 +22,7 @@ from ..plugin_utils.session import ModuleResult, Session
 
 class ActionModule(RollAction):
     ARGUMENTS: ClassVar[dict[str, Any]] = {
-        "stage": {"type": "str", "choices": ["triage", "confirm", "roll"], "required": True}
+        "stage": {"type": "str", "choices": ["triage", "confirm", "roll", "recheck"], "required": True}
     }
 
     def session(self) -> Session:
@@ -24,7 +30,8 @@ class ActionModule(RollAction):
         return replace(session, run_id=rollback_id(session.run_id))
 
     def perform(self) -> ModuleResult:
-        return self._confirm() if self.arguments["stage"] == "confirm" else super().perform()
+        own_stages = {"confirm": self._confirm, "recheck": self._recheck}
+        return own_stages.get(self.arguments["stage"], super().perform)()
 
     def goes_last(self) -> bool:
         return super().goes_last() or bool(self._guests)
@@ -46,6 +53,9 @@ class ActionModule(RollAction):
             )
         else:
             Rollback(session, record, bool(self._guests)).perform(precautions.announce)
+        if self._guests and record.changes and not session.check_mode:
+            affected = [guest for guest in self._guests if guest in self.store.get("hosts", "selected")]
+            self.store.put("hosts", "affected_guests", self.store.get("hosts", "affected_guests") + affected)
 
     def failure(self, record: Repair) -> str | None:
         return next(iter(record.refusals), None)
@@ -64,4 +74,22 @@ class ActionModule(RollAction):
         if wanted and known and wanted not in runs:
             latest = f"the latest are {', '.join(runs[-5:])}" if runs else "they have none"
             raise BadInput(f"kubeready_run_id: no host that answered has an undo log of '{wanted}'; {latest}")
+        last_runs = sorted({own[-1] for own in known.values() if own})
+        if not wanted and len(last_runs) > 1:
+            Display().warning(
+                f"These hosts were last changed by {len(last_runs)} different runs, the oldest {last_runs[0]}, and "
+                f"each undoes its own. To undo the newest alone: -e kubeready_run_id={last_runs[-1]}"
+            )
+        return {"changed": False}
+
+    def _recheck(self) -> ModuleResult:
+        """A guest had its audit before its hypervisor went back."""
+        session, collected = self.session(), Collected(self.store)
+        reason, done = collected.failure(self.host_name), self.store.get("entries", self.host_name).get("remediation")
+        try:
+            node = Node(session.facts(), session.options.intent)
+            entry = audit_entry(judge(node.facts, node.intent), node)
+        except (CannotAudit, Unreachable) as error:
+            entry, reason = unreachable_entry(str(error)), reason or "it did not answer after its hypervisor's rollback"
+        collected.renew(self.host_name, {**entry, "remediation": done} if done else entry, reason)
         return {"changed": False}

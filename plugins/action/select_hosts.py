@@ -58,6 +58,7 @@ class ActionModule(NodeAction):
                 guests_of.setdefault(str(hypervisor).strip(), []).append(str(host))
         for shelf in ("guests_of", "undoable"):
             self.store.clear(shelf)
+        self.store.put("hosts", "affected_guests", [])
         for hypervisor, guests in guests_of.items():
             self.store.put("guests_of", hypervisor, guests)
         others = set(self.variables["ansible_play_hosts_all"]) - set(hosts)

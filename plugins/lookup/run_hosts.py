@@ -8,7 +8,7 @@ description:
 author: The kubeready.node maintainers
 options:
   _terms:
-    description: V(selected), V(ungrouped), V(workers), V(control_planes), or for a task's loop, V(peers).
+    description: V(selected), V(ungrouped), V(workers), V(control_planes), V(affected_guests), or V(peers).
     required: true
 """
 

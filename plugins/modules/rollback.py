@@ -11,8 +11,9 @@ options:
     description:
       - V(triage) queues a host with something to undo, and V(roll) undoes it unless an earlier host stopped the run.
       - V(confirm) fails if no host knows C(kubeready_run_id).
+      - V(recheck) audits a guest again, after its hypervisor.
     type: str
-    choices: [triage, confirm, roll]
+    choices: [triage, confirm, roll, recheck]
     required: true
 attributes:
   check_mode:

@@ -52,11 +52,16 @@ class Repair(Account):
         return any(finding.blocks_now and finding.id not in self.earlier for finding in self.after.unwaived)
 
     @property
-    def made_worse(self) -> bool:
-        """A blocker that shows only once an earlier one is gone was there all along."""
-        had_blocker = any(finding.blocks_now for finding in self.before.findings)
-        lost_kubelet = _is_down(self.after) and not _is_down(self.before)
-        return self.has_blocker and (lost_kubelet or not had_blocker)
+    def harm(self) -> list[str]:
+        """The ids by which the node is worse than it began: new blockers, and passes that cannot be confirmed."""
+        known = {each.id for each in self.before.findings if each.blocks_now or each.severity == "unknown"}
+        new = {each.id for each in self.after.unwaived if each.blocks_now} - known - self.earlier
+        # A fault that shows only once the kubelet or its runtime is back was there all along.
+        if any(each.blocks_now and _hides_faults(each) for each in self.before.findings):
+            return sorted(new & {KUBELET_DOWN})
+        if self.after.status == "unknown":
+            new |= {each.id for each in self.after.unwaived if each.severity == "unknown"} & set(self.before.passed)
+        return sorted(new)
 
 
 def why_not(finding: Finding, options: Options) -> str | None:
@@ -202,5 +207,5 @@ def _predicted(verdict: Verdict, remaining: list[Finding]) -> Verdict:
     )
 
 
-def _is_down(verdict: Verdict) -> bool:
-    return any(finding.id == KUBELET_DOWN and finding.blocks_now for finding in verdict.findings)
+def _hides_faults(finding: Finding) -> bool:
+    return finding.id == KUBELET_DOWN or finding.id.startswith("runtime.")

@@ -37,7 +37,10 @@ class Rollback:
         plan = self._undo([gate for gate in _IMPACT_OF_GATE if self._is_allowed(self._needs(gate))], plan=True)
         self.runs = plan.get("runs", [])
         restarts = map(self._restart_of, plan.get("restarts", []))
-        return bool(plan.get("changes")) or any(self._is_allowed(restart.needs) for restart in restarts)
+        # A plan that failed says nothing, so the host waits for its turn like any other.
+        return bool(plan.get("changes") or plan.get("failed")) or any(
+            self._is_allowed(restart.needs) for restart in restarts
+        )
 
     def perform(self, announce: Announce) -> None:
         at_once = [gate for gate in _IMPACT_OF_GATE if not self._needs(gate)]
@@ -56,7 +59,12 @@ class Rollback:
         ]
         coming = [Disruption(impact_of(each.remedy), each.needs) for each in restarts]
         coming += [Disruption(_IMPACT_OF_GATE[gate], self._needs(gate)) for gate in gates]
-        if not coming or not announced(self.record, announce, [each for each in coming if is_disruptive(each.impact)]):
+        if not coming:
+            return
+        if not announced(self.record, announce, [each for each in coming if is_disruptive(each.impact)]):
+            self.record.notes.append(
+                "its files are back, and count from the next restart; roll back again for the rest"
+            )
             return
         for restart in restarts:
             done = self.session.change(restart.remedy.module, restart.remedy.args)

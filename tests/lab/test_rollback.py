@@ -61,10 +61,12 @@ def test_a_hypervisor_is_rolled_back_for_its_guest(node: Node, manager) -> None:
     settings = "lxc config show lxc-node | grep -v volatile" if manager == "lxd" else ""
     state = f"{FILES}\n{LIVE}; sysctl kernel.panic\n{settings}"
     before = node.sh(state)
-    assert guest.playbook("kubeready.node.container_host", kubeready_allow="host_swap").changed
+    prepared = guest.playbook("kubeready.node.container_host", kubeready_allow="host_swap")
+    assert (prepared.changed, manager == "lxc" and "swap.active" in prepared.ids()) == (1, False)
     close_connections()
     assert node.sh(state) != before
 
     run = guest.playbook(PLAYBOOK, kubeready_allow="host_swap")
     assert (run.exit_code, node.sh(state)) == (0, before)
     assert "the module ip_vs stays loaded" in run.output
+    assert manager == "lxd" or "swap.active" in run.ids()

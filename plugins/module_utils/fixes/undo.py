@@ -13,6 +13,7 @@ from ..change.runs import directory_of, known_runs
 from ..change.undo_log import Entry, read_entries
 from ..undo import files
 from ..undo.live import LiveUndo
+from .grub import DROP_IN
 from .service import reload_units
 
 
@@ -68,7 +69,8 @@ def _undo(change: Change, run: str, entries: list[Entry], live: LiveUndo) -> tup
     refused, held = [], set()
     for file in touched:
         if reason := files.refusal(host, file, run):
-            refused.append(f"{reason}. It stays, and so does the rest of that fix ({', '.join(sorted(file.fixes))})")
+            fixes = ", ".join(sorted(file.fixes))
+            refused.append(f"{reason}. It stays, and so does the rest of that fix ({fixes}). {_by_hand(file)}")
             held |= file.fixes
     if "boot_args" in {entry["fix"] for entry in entries} - held:
         held |= set() if live.passes("boot_args", "put the boot arguments back") else {"boot_args"}
@@ -88,3 +90,10 @@ def _undo(change: Change, run: str, entries: list[Entry], live: LiveUndo) -> tup
         if entry["fix"] not in held:
             live.take_back(entry)
     return refused, services
+
+
+def _by_hand(file: files.Touched) -> str:
+    if file.path.endswith("grub.cfg"):
+        return f"The old one may name kernels that are gone: remove {DROP_IN}, and generate it anew"
+    services = sorted({entry["service"] for entry in file.entries if "service" in entry})
+    return "Take our edit out by hand" + "".join(f", and restart {service}" for service in services)

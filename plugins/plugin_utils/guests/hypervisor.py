@@ -47,6 +47,8 @@ class Hypervisor:
     guests: Mapping[str, Needs]
     outcomes: Mapping[str, Outcome]
     """By inventory name. They are filled in as work goes on, so they are right even if the hypervisor is lost."""
+    objections: Mapping[str, str | None] = field(default_factory=dict)
+    """Why a guest that is a control plane must not go down now."""
     has_begun: bool = False
 
     def prepare(self) -> None:
@@ -114,11 +116,12 @@ class Hypervisor:
         if not ids:
             return
         no_restart = None if "reboot" in needs["allow"] else "a restart needs consent: kubeready_allow=reboot"
+        if objection := self.objections.get(guest):
+            no_restart = f"no restart, as {objection}"
         outcome = self.outcomes[guest]
         cured = served_ids(needs) - set(outcome.left)
-        for finding_id, where in needs["fatal_at_boot"]:
-            if where != "host" or finding_id not in cured:
-                no_restart = f"no restart, as its kubelet would not come back: {finding_id} is not cleared"
+        if fatal := _lasting(needs["fatal_at_boot"], cured):
+            no_restart = f"no restart, as its kubelet would not come back: {fatal[0]} is not cleared"
         args, kubectl = {"name": needs["name"], **wanted}, Kubectl.of(self.session.options)
         # Only the module can tell whether a restart is due, and no guest is drained in vain.
         result = self._change(outcome, "lxc_guest", {**args, "restart": not no_restart and not kubectl})
@@ -131,7 +134,7 @@ class Hypervisor:
             except (Refused, Unreachable):
                 maintenance.abandon()
                 raise
-            maintenance.end(is_worse=False, has_blocker=not needs["can_evict"])
+            maintenance.end(is_worse=False, has_blocker=bool(_lasting(needs["blockers"], cured)))
             if outcome.errors:
                 raise Refused(f"the run stopped at {guest}")
         outcome.leave(ids, ["; ".join(filter(None, (reason, no_restart))) for reason in result["left"]])
@@ -169,6 +172,10 @@ class Hypervisor:
         if result.get("failed"):
             raise Refused(f"{module}: {result.get('msg')}")
         return result
+
+
+def _lasting(findings: Iterable[tuple[str, str]], cured: set[str]) -> list[str]:
+    return [finding_id for finding_id, where in findings if where != "host" or finding_id not in cured]
 
 
 def _look(survey: Survey, guests: Mapping[str, Needs]) -> tuple[System, Swap, dict[str, GuestView | str]]:

@@ -15,12 +15,16 @@ class Collected:
     store: RunStore
 
     def add(self, host: str, entry: Entry, failure: str | None) -> None:
-        self.store.put("entries", host, {**entry, "audited_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())})
-        self.store.put("failures", host, failure)
-        self.store.put("unshown", host, True)
+        self.renew(host, entry, failure)
         if done := entry.get("remediation"):
             earlier: Remediation | None = self.store.get("remediations", host)
             self.store.put("remediations", host, combined(earlier, done) if earlier else done)
+
+    def renew(self, host: str, entry: Entry, failure: str | None) -> None:
+        """Record a later look at a host, which adds nothing to what was done to it."""
+        self.store.put("entries", host, {**entry, "audited_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())})
+        self.store.put("failures", host, failure)
+        self.store.put("unshown", host, True)
 
     def failure(self, host: str) -> str | None:
         failure: str | None = self.store.get("failures", host)

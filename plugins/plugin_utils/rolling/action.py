@@ -105,9 +105,9 @@ class RollAction(NodeAction):
                 self.roll.enqueue(self.host_name, queue, is_broken=record.before.cause is not None)
                 return None
             self.work(session, record, precautions)
-            if record.made_worse and not session.check_mode:
-                record.errors.append(f"verification: the node ended worse than it began, with {record.after.cause}")
-            precautions.conclude(record.made_worse, record.has_blocker)
+            if record.harm and not session.check_mode:
+                record.errors.append(f"verification: the node ended worse than it began, with {', '.join(record.harm)}")
+            precautions.conclude(bool(record.harm), record.has_blocker)
         except (Unreachable, CannotAudit) as error:
             record.errors.append(f"connection: the host was lost during the fix; audit it again: {error}")
             precautions.abandon()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from ...module_utils.probes.control_plane import Part, probe_control_plane
 from ...module_utils.probes.kubelet import probe_kubelet
@@ -27,6 +27,11 @@ def ailment(survey: Survey, groups: Collection[str]) -> str | None:
         if part["problem"] and (listed[name] or part["is_installed"] or part["listens"]):
             return f"{name}: {part['problem']}"
     return None if state in ("running", "absent") else f"its kubelet is {state.replace('_', ' ')}"
+
+
+def objection(peers: Mapping[str, str | None]) -> str | None:
+    ailing = [f"{name} ({problem})" for name, problem in peers.items() if problem]
+    return f"the other control planes must be healthy first: {', '.join(ailing)}" if ailing else None
 
 
 def await_parts(session: Session, names: Collection[str]) -> str | None:

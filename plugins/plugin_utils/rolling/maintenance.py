@@ -21,7 +21,9 @@ def registered_name(node: Node) -> str:
 
 
 def can_evict(node: Node) -> bool:
-    return node.kubelet_is_running and "runtime" in node.facts["sections"] and is_serving(node.runtime)
+    """A runtime that could not be asked may well work, and its pods with it."""
+    was_asked = "runtime" in node.facts["sections"] and (node.runtime["cri"] or node.runtime["docker"])
+    return node.kubelet_is_running and (not was_asked or is_serving(node.runtime))
 
 
 @dataclass
@@ -84,7 +86,7 @@ class Maintenance:
     def abandon(self) -> None:
         if self._found and self._holds_cordon:
             self.account.notes.append(
-                f"{self._found.name} stays cordoned; once it is sound, a run with kubeready_allow=drain gives it back"
+                f"{self._found.name} stays cordoned; once it is sound, remediate with kubeready_allow=drain lifts that"
             )
 
     def _drain(self, found: NodeObject, evicts: bool) -> None:

@@ -24,21 +24,28 @@ class Precautions:
     peers: Mapping[str, str | None] | None = None
     """On a control plane: the others, each with what ails it."""
     _maintenance: Maintenance | None = None
-    _has_begun: bool = False
+    _could_evict: bool | None = None
+    """None until the maintenance has begun."""
     _served: list[str] = field(default_factory=list)
 
     def resume(self) -> bool:
         maintenance = self._cluster()
-        return maintenance is not None and maintenance.resume()
+        is_resumed = maintenance is not None and maintenance.resume()
+        if is_resumed and self.peers is not None:
+            self._served = [
+                name for name, part in self.session.ask(control_planes.parts).items() if part["is_installed"]
+            ]
+        return is_resumed
 
     def announce(self, disruptions: Sequence[Disruption]) -> None:
         node = Node(self.record.facts)
         try:
             if self.peers is not None and any(_stops_what_works(each, node) for each in disruptions):
                 self._require_healthy_peers(self.peers)
-            if not self._has_begun and (maintenance := self._cluster()):
-                self._has_begun = True
-                maintenance.begin(can_evict(node))
+            # A kubelet that an earlier round brought back can finish evictions now.
+            if self._could_evict not in (True, can_evict(node)) and (maintenance := self._cluster()):
+                self._could_evict = can_evict(node)
+                maintenance.begin(self._could_evict)
         except Undecidable as error:
             raise Refused(str(error)) from None
 
@@ -59,11 +66,11 @@ class Precautions:
         own = self.session.ask(control_planes.parts)
         if not any(part["listens"] for part in own.values()):
             return
-        if ailing := [f"{name} ({problem})" for name, problem in peers.items() if problem]:
-            raise Refused(f"the other control planes must be healthy first: {', '.join(ailing)}")
+        if objection := control_planes.objection(peers):
+            raise Refused(objection)
         if not peers:
             self.record.notes.append("no other control plane is known to this run, so none was checked")
-        self._served = [name for name, part in own.items() if not part["problem"]]
+        self._served = [name for name, part in own.items() if not part["problem"] or name in self._served]
 
     def _cluster(self) -> Maintenance | None:
         if self._maintenance is None and (kubectl := Kubectl.of(self.session.options)):

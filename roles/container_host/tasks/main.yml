@@ -4,6 +4,11 @@
     stage: survey
   register: container_host_survey
 
+- name: Ask the other control planes
+  ansible.builtin.import_role:
+    name: kubeready.node.remediate
+    tasks_from: peers
+
 - name: Prepare their hypervisor
   kubeready.node.container_host:
     stage: prepare

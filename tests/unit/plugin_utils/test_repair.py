@@ -129,8 +129,19 @@ def test_a_reboot_needs_its_own_consent_and_a_fix_that_went_through(run, allow, 
 
 def test_a_node_that_worked_and_no_longer_does_is_worse(run):
     warning = fault("kmsg.wrong_device", Remedy("kmsg"), severity="warning")
-    assert run([warning], then=[[fault("kubelet.not_running")]])[1].made_worse
-    assert not run([SWAP, DOWN], then=[[fault("cni.missing")]])[1].made_worse
+    assert run([warning], then=[[fault("kubelet.not_running")]])[1].harm == ["kubelet.not_running"]
+    assert run([SWAP, DOWN], then=[[fault("cni.missing")]])[1].harm == []
+
+
+def test_an_earlier_blocker_excuses_no_new_one():
+    after = verdict([LOOP, fault("runtime.not_running")])
+    assert Repair(saved_facts(), verdict([LOOP]), after).harm == ["runtime.not_running"]
+
+
+def test_a_pass_that_cannot_be_confirmed_afterwards_is_harm():
+    after = verdict([unknown("runtime.not_running", "no answer"), unknown("cni.missing", "no answer")])
+    before = Verdict([LOOP, unknown("cni.missing", "no answer")], ["runtime.not_running"], "dns.loop")
+    assert Repair(saved_facts(), before, after).harm == ["runtime.not_running"]
 
 
 @pytest.mark.parametrize("finding_id", ["runtime.config_invalid", "kubelet.not_running", "cgroup.driver_mismatch"])

@@ -167,3 +167,10 @@ def test_the_oldest_runs_are_pruned_but_not_by_a_rollback(host):
     assert set(host.listdir(UNDO)) == {*kept, ".runs"}
     assert undo(host, "run-2")["changes"] == ["/etc/2: remove"]
     assert undo(host, "run-0")["run"] is None
+
+
+def test_nobody_is_told_to_copy_an_old_grub_cfg_back(host):
+    host.put("/boot/grub/grub.cfg", "linux /vmlinuz-old\n")
+    append(fixing(host, "boot_args"), "/boot/grub/grub.cfg")
+    host.put("/boot/grub/grub.cfg", "linux /vmlinuz-new\n")
+    assert "generate it anew" in undo(host, gates=["boot_args"])["refused"][0]

@@ -29,7 +29,7 @@ def needs(facts=None, allow=(), skip=(), **variables):
     )
 
 
-def prepared(guests, calls, failing=None, **view):
+def prepared(guests, calls, failing=None, objections=None, **view):
     pool = {"name": "default", "bytes": 15 * 2**30, "free": 14 * 2**30}
     sections = saved_facts("swap_on")["sections"]
     answers = {
@@ -45,7 +45,7 @@ def prepared(guests, calls, failing=None, **view):
         return {"changed": True, "changes": [module], "left": [], "failed": module == failing}
 
     outcomes = {name: Outcome() for name in guests}
-    Hypervisor("pve1", Session(run, Options(Intent()), "run"), guests, outcomes).prepare()
+    Hypervisor("pve1", Session(run, Options(Intent()), "run"), guests, outcomes, objections or {}).prepare()
     return outcomes
 
 
@@ -104,6 +104,12 @@ def test_a_working_guest_that_would_not_come_back_is_not_restarted():
     assert not is_restarted(can_hide_swap=False)
     facts["sections"]["kubelet"]["config"]["binary_found"] = False
     assert not is_restarted()
+
+
+def test_a_control_plane_is_not_restarted_while_another_ails():
+    calls = []
+    prepared({name: needs(allow=["reboot"]) for name in "ab"}, calls, objections={"a": "c is unreachable"})
+    assert [args["restart"] for module, args in calls if module == "lxc_guest"] == [False, True]
 
 
 def test_an_unprivileged_guest_gets_settings_and_no_kernel_log():
