@@ -1,0 +1,46 @@
+"""Our parsers beside systemd's own, on generated files."""
+
+import os
+import re
+
+from ansible_collections.kubeready.node.plugins.module_utils.formats import environment_file, fstab, sysctl_conf
+from harness import Node
+from hypothesis import given
+from strategies import ENVIRONMENT_FILES, FSTABS, SYSCTL_FILES, SYSCTL_KEYS, seeded
+
+SWAP_AT_BOOT = """
+cat > /run/fstab; rm -rf /run/units; mkdir /run/units; cd /run/units
+SYSTEMD_FSTAB=/run/fstab SYSTEMD_LOG_LEVEL=debug SYSTEMD_LOG_TARGET=console \
+    /lib/systemd/system-generators/systemd-fstab-generator . . . 2>&1 || true
+"""
+ENVIRONMENT = "cat > /run/file; systemd-run --quiet --pipe --property=EnvironmentFile=/run/file env --null"
+SYSCTLS = f"""
+cat > /run/file.conf; sysctl -q {" ".join(f"{key}=100000" for key in SYSCTL_KEYS)}
+/lib/systemd/systemd-sysctl /run/file.conf || true
+sysctl -n {" ".join(SYSCTL_KEYS)}
+"""
+
+
+@seeded(100)
+@given(content=FSTABS)
+def test_fstab(node: Node, content: bytes) -> None:
+    for each in (content, fstab.with_swap_noauto(content)):
+        entries = re.findall(r"Found entry what=(.*) where=.* type=swap .*noauto=no", node.sh(SWAP_AT_BOOT, stdin=each))
+        assert [line.device for line in fstab.swap_lines(each) if line.at_boot] == entries
+
+
+@seeded(100)
+@given(content=ENVIRONMENT_FILES)
+def test_environment_file(node: Node, content: bytes) -> None:
+    done = node.run(ENVIRONMENT, stdin=content)
+    theirs = dict(pair.split("=", 1) for pair in os.fsdecode(done.stdout).split("\0") if pair[:2] in ("A=", "B="))
+    ours = environment_file.parse(content.decode(errors="replace"))
+    is_refused = any("\ufffd" in value for value in ours.values())
+    assert (None if is_refused else ours) == (None if done.returncode else theirs)
+
+
+@seeded(100)
+@given(content=SYSCTL_FILES)
+def test_sysctl_conf(node: Node, content: bytes) -> None:
+    winners = [sysctl_conf.winner(sysctl_conf.parse(content.decode(errors="replace"), ""), key) for key in SYSCTL_KEYS]
+    assert [winner.value if winner else "100000" for winner in winners] == node.sh(SYSCTLS, stdin=content).split()
