@@ -9,3 +9,4 @@
     - name: Audit
       ansible.builtin.import_role:
         name: kubeready.node.audit
+        rolespec_validate: false

@@ -13,3 +13,4 @@
     - name: Prepare
       ansible.builtin.import_role:
         name: kubeready.node.container_host
+        rolespec_validate: false

@@ -11,3 +11,4 @@
     - name: Preflight
       ansible.builtin.import_role:
         name: kubeready.node.preflight
+        rolespec_validate: false

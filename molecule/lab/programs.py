@@ -1,4 +1,4 @@
-"""Programs that Debian 12 lacks, each fetched on first use and kept as a tar file of /usr/bin."""
+"""Programs that Debian 12 lacks, each fetched on first use and kept as a tar file."""
 
 import tarfile
 import tempfile
@@ -18,6 +18,8 @@ class FromConda:
     binaries: tuple[str, ...]
     file_name: str
     sha256: str
+    prefix: str | None = None
+    """Where the whole package goes, if its programs need the rest."""
 
     def unpack(self, folder: Path) -> Path:
         # Imported late: rattler is slow to load, and most runs find everything cached.
@@ -94,6 +96,12 @@ PROGRAMS: dict[str, FromConda | FromDebian] = {
         "coredns-1.8.4-ha8f183a_0.tar.bz2",
         "c08a38880c25d4e5ac2be81f308530d3be55a25b7ee6cbeea67552a449273c7e",
     ),
+    "python-3.8": FromConda(
+        (),
+        "python-3.8.20-h4a871b0_2_cpython.conda",
+        "8043dcdb29e1e026d0def1056620d81b24c04f71fd98cc45888c58373b479845",
+        "opt/python",
+    ),
     "containerd-1.7": FromDebian(CONTAINERD_BINARIES, "containerd", "trixie"),
     "lxcfs-6": FromDebian(("lxcfs",), "lxcfs", "trixie", LXCFS_LIBRARIES),
 }
@@ -115,6 +123,9 @@ def archive(name: str) -> Path:
             if isinstance(source, FromDebian):
                 for library in source.libraries:
                     tar.add(folder / "../lib/x86_64-linux-gnu" / library, f"opt/{source.package}/{Path(library).name}")
+            elif source.prefix:
+                for part in ("bin", "lib"):
+                    tar.add(folder.parent / part, f"{source.prefix}/{part}")
 
     return cached(name, [repr(source)], build)
 

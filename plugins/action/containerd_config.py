@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
+from ..module_utils.change.run_id import FIX_ARGUMENTS
 from ..plugin_utils.action import FixAction
 
 
@@ -13,5 +14,5 @@ class ActionModule(FixAction):
         "cgroup_driver": {"type": "str", "choices": ["systemd", "cgroupfs"]},
         "restart": {"type": "bool", "default": False},
         "donor": {"type": "dict"},
-        "run_id": {"type": "str"},
+        **FIX_ARGUMENTS,
     }

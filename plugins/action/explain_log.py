@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
@@ -17,21 +17,22 @@ from ..plugin_utils.logs.verdict import explain
 
 class ActionModule(ActionBase):
     _requires_connection = False
-    _VALID_ARGS = frozenset({"path", "report_dir"})
+    ARGUMENTS: ClassVar[dict[str, Any]] = {"path": {"type": "path", "required": True}, "report_dir": {"type": "path"}}
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
-        path, report_dir = self._task.args.get("path"), self._task.args.get("report_dir")
+        arguments = self.validate_argument_spec(self.ARGUMENTS)[1]
+        path, report_dir = arguments["path"], arguments["report_dir"]
         if not path:
             return {"failed": True, "msg": "Name the log to explain: -e kubeready_log_file=kubelet.log"}
         try:
-            verdict = explain(read_file(os.path.expanduser(str(path))))
+            verdict = explain(read_file(str(path)))
         except UnusableLog as error:
             return {"failed": True, "msg": str(error)}
         Display().display(render(verdict))
         if report_dir:
             try:
-                _save(verdict, Path(os.path.expanduser(str(report_dir))))
+                _save(verdict, Path(report_dir))
             except OSError as error:
                 return {"failed": True, "msg": f"explain.json cannot be written in {report_dir}: {error.strerror}"}
         return {"changed": False, **verdict}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from ..module_utils.change.run_id import FIX_ARGUMENTS
 from ..plugin_utils.action import KubeletFixAction
 from ..plugin_utils.kubelet.versions import CHECKPOINT_READ_SINCE
 
@@ -14,5 +15,5 @@ class ActionModule(KubeletFixAction):
     ARGUMENTS: ClassVar[Mapping[str, Any]] = {
         "files": {"type": "list", "elements": "str", "choices": list(CHECKPOINT_READ_SINCE)},
         "restart": {"type": "bool", "default": False},
-        "run_id": {"type": "str"},
+        **FIX_ARGUMENTS,
     }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from ..module_utils.change.run_id import FIX_ARGUMENTS
 from ..plugin_utils.action import KubeletFixAction
 
 
@@ -13,5 +14,5 @@ class ActionModule(KubeletFixAction):
     ARGUMENTS: ClassVar[Mapping[str, Any]] = {
         "settings": {"type": "dict", "required": True},
         "restart": {"type": "bool", "default": False},
-        "run_id": {"type": "str"},
+        **FIX_ARGUMENTS,
     }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from ..module_utils.change.run_id import FIX_ARGUMENTS
 from ..module_utils.probes.swap import probe_swap
 from ..plugin_utils.action import FixAction
 from ..plugin_utils.checks.swap import reserve_mib, tolerated_by, wished_for_by
@@ -21,7 +22,7 @@ class ActionModule(FixAction):
         "swapoff": {"type": "bool", "default": True},
         "reserve_mib": {"type": "int"},
         "timeout": {"type": "int", "default": 1800},
-        "run_id": {"type": "str"},
+        **FIX_ARGUMENTS,
     }
 
     def perform(self) -> ModuleResult:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import json
+import re
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.action import ActionBase
 
+from ..module_utils.change.run_id import FIX_ARGUMENTS
 from ..module_utils.scrub import scrub
 from .errors import BadInput, CannotAudit, Refused, Undecidable, Unreachable
 from .findings import Remedy
@@ -23,6 +25,10 @@ INTENT_ARGUMENTS = {
     "proxy_mode": {"type": "str"},
     "network_plugin": {"type": "str"},
 }
+_NO_ROOM = re.compile(
+    "No space left on device|No usable temporary directory|Failed to create temporary directory|failed to transfer file"
+)
+_IN_MEMORY = "/dev/shm"
 
 
 class NodeAction(ActionBase):
@@ -69,6 +75,7 @@ class NodeAction(ActionBase):
             run_id=self.arguments.get("run_id") or self.store.run_id,
             check_mode=bool(self._task.check_mode),
             donor=self.arguments.get("donor"),
+            findings=self.arguments.get("findings") or (),
             reboot=None if self._connection.transport == "local" else self._reboot,
         )
 
@@ -78,7 +85,7 @@ class NodeAction(ActionBase):
         saved = self._task.no_log, context.no_log
         self._task.no_log = context.no_log = True
         try:
-            result = self._execute_module(f"kubeready.node.{module}", plain(args), task_vars=self.variables)
+            result = self._execute_despite_disk(f"kubeready.node.{module}", plain(args))
         except AnsibleConnectionFailure as error:
             raise Unreachable(scrub(" ".join(str(error).split()))[-300:]) from None
         except AnsibleError as error:
@@ -86,6 +93,21 @@ class NodeAction(ActionBase):
         finally:
             self._task.no_log, context.no_log = saved
         return {key: value for key, value in result.items() if key not in ("invocation", "exception")}
+
+    def _execute_despite_disk(self, module: str, args: Mapping[str, Any]) -> ModuleResult:
+        """Ansible unpacks a module on the node's disk, which may be the very thing that is full or read-only."""
+        try:
+            result: ModuleResult = self._execute_module(module, dict(args), task_vars=self.variables)
+            # The module's own answer never has this key, so one that began its work is not run twice.
+            if "module_stderr" not in result or not _NO_ROOM.search(str(result)):
+                return result
+        except AnsibleError as error:
+            if not _NO_ROOM.search(str(error)):
+                raise
+        self._connection._shell.set_option("remote_tmp", _IN_MEMORY)
+        self._connection._shell.tmpdir = None
+        self._task.environment = [*(self._task.environment or []), {"TMPDIR": _IN_MEMORY}]
+        return dict(self._execute_module(module, dict(args), task_vars=self.variables))
 
     def _reboot(self) -> ModuleResult:
         task = self._task.copy()
@@ -109,7 +131,7 @@ class FixAction(NodeAction):
     MODULE: ClassVar[str]
 
     def perform(self) -> ModuleResult:
-        args = {name: value for name, value in self.arguments.items() if name not in ("run_id", "donor")}
+        args = {name: value for name, value in self.arguments.items() if name not in (*FIX_ARGUMENTS, "donor")}
         result = run_remedy(self.session(), Remedy(self.MODULE, args))
         shown = ("changed", "failed", "msg", "changes", "left", "notes", "diff", "warnings")
         return {key: result[key] for key in shown if key in result}

@@ -4,32 +4,11 @@ import json
 
 import pytest
 from harness import Case, Fault, LookAlike, Node
-from pki import embedded, encoded, in_file, issue, kubeconfig, node_certificate
+from joined import CA, CLIENT, CONFIG, KUBECONFIG, ROTATED, SERVER, VOID, join, write
+from pki import embedded, encoded, issue, kubeconfig, node_certificate
 
-KUBECONFIG = "/etc/kubernetes/kubelet.conf"
-BOOTSTRAP = "/etc/kubernetes/bootstrap-kubelet.conf"
-ROTATED = "/var/lib/kubelet/pki/kubelet-client-current.pem"
-CONFIG = "/var/lib/kubelet/config.yaml"
-SERVER = "https://10.0.2.15:6443"
 PROXY = "HTTPS_PROXY=http://user:planted-password@127.0.0.1:3128"
-
-CA = issue("kubernetes", days=(-1000, 2650))
-CLIENT, EXPIRED = node_certificate(CA), node_certificate(CA, (-400, -35))
-
-
-def write(path: str, content: str) -> str:
-    return f"mkdir -p $(dirname {path}); base64 -d > {path} <<< '{encoded(content)}'\n"
-
-
-def join(server: str = SERVER, pem: str = CLIENT.both, environment: str = "", **cluster: str) -> str:
-    """Set the kubelet up as kubeadm leaves it: rotation on, and the bootstrap file named but gone."""
-    flags = f"KUBELET_EXTRA_ARGS=--kubeconfig={KUBECONFIG} --bootstrap-kubeconfig={BOOTSTRAP}"
-    return (
-        write(KUBECONFIG, kubeconfig(server, CA, in_file(ROTATED), **cluster))
-        + write(ROTATED, pem)
-        + write("/etc/default/kubelet", f"{flags}\n{environment}\n")
-        + f"echo 'rotateCertificates: true' >> {CONFIG}\n"
-    )
+EXPIRED = node_certificate(CA, (-400, -35))
 
 
 def squat(address: str, port: int) -> str:
@@ -122,10 +101,6 @@ def unreachable(name: str, inject: str, kubelet_says: str, symptom: str = "") ->
 
 STRANGER = write("/root/stranger.pem", issue("kube-apiserver", issue("rebuilt"), names=["10.0.2.15"]).both)
 STRANGER += "systemd-run openssl s_server -accept 6443 -www -cert /root/stranger.pem\n"
-VOID = """
-ip link add void type bridge; ip address add 10.99.0.1/24 dev void; ip link set void up
-ip neighbour add 10.99.0.2 lladdr 02:00:00:00:00:02 dev void
-"""
 
 
 @pytest.mark.parametrize(

@@ -16,15 +16,14 @@ from ..errors import NodeError, describe
 from ..host import Host
 from ..scrub import scrub
 from .change import Change
-from .run_id import RUN_ID, new_run_id
+from .run_id import FIX_ARGUMENTS, RUN_ID, new_run_id
 
 _LOCK = "/run/kubeready.lock"
-_COMMON_ARGUMENTS = {"run_id": {"type": "str"}, "findings": {"type": "list", "elements": "str", "default": []}}
 
 
 def run_fix_module(argument_spec: Mapping[str, Any], fix: Callable[..., Mapping[str, Any] | None]) -> None:
     """Call fix(change, **options), and exit with what it did and what it returns."""
-    module = AnsibleModule(argument_spec={**argument_spec, **_COMMON_ARGUMENTS}, supports_check_mode=True)
+    module = AnsibleModule(argument_spec={**argument_spec, **FIX_ARGUMENTS}, supports_check_mode=True)
     options = {name: module.params[name] for name in argument_spec}
     run_id = module.params["run_id"] or new_run_id()
     if not re.fullmatch(RUN_ID, run_id):

@@ -6,6 +6,8 @@ import os
 import time
 
 RUN_ID = r"\w[\w.-]*"
+FIX_ARGUMENTS = {"run_id": {"type": "str"}, "findings": {"type": "list", "elements": "str", "default": []}}
+"""By these, every fix module learns of the run that it is part of."""
 _ROLLBACK = "-rollback"
 
 

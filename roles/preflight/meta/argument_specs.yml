@@ -1,0 +1,9 @@
+---
+argument_specs:
+  main:
+    short_description: Report every host, then stop the run on any blocker that the installer will not fix
+    description:
+      - Reports every host, and then ends the play for all if one is blocked.
+      - Takes the variables of the role C(kubeready.node.audit).
+    author: The kubeready.node maintainers
+    options: {}

@@ -1,0 +1,38 @@
+"""An audit ends in time whatever hangs, and calls no such node ready."""
+
+import time
+
+import pytest
+from harness import Node
+from joined import VOID, join
+
+# A FUSE mount whose server never answers.
+HANG = """
+modprobe fuse; mkdir -p {point}
+systemd-run python3 -ISc "import ctypes, os, signal
+options = b'fd=%d,rootmode=40000,user_id=0,group_id=0' % os.open('/dev/fuse', os.O_RDWR)
+ctypes.CDLL(None).mount(b'hung', b'{point}', b'fuse', 0, options); signal.pause()"
+until grep -q ' fuse hung ' /proc/self/mountinfo; do sleep 0.3; done
+timeout -s KILL 1 stat {point} || (($? == 137))
+"""
+VOLUME = "/var/lib/kubelet/pods/0a1b2c3d-0000-4000-8000-000000000000/volumes/kubernetes.io~csi/data/mount"
+
+
+@pytest.mark.parametrize(
+    ("inject", "status", "finding_id"),
+    [
+        (HANG.format(point=VOLUME), "ready", None),
+        (HANG.format(point="/var/lib/kubelet/pods"), "unknown", "volumes.stale"),
+        ("systemctl kill --kill-whom=main --signal=STOP containerd", "blocked", "runtime.not_running"),
+        (f"{VOID}{join('https://10.99.0.2:6443')}systemctl restart kubelet", "blocked", "apiserver.unreachable"),
+    ],
+    ids=["a-volume", "the-pods-folder", "containerd", "the-api-server"],
+)
+def test_an_audit_ends_within_30_seconds(node: Node, inject, status, finding_id) -> None:
+    node.sh(inject)
+    assert node.kubelet_outcome().up
+    began = time.monotonic()
+    run = node.audit()
+    assert time.monotonic() - began < 30
+    assert run.status == status
+    assert finding_id is None or finding_id in run.ids("unknown" if status == "unknown" else "blocker")

@@ -1,0 +1,71 @@
+"""What `ansible-doc` shows is what the code takes."""
+
+import importlib
+import json
+import re
+
+import pytest
+from playbook_support import PROJECT, command
+
+PACKAGE = "ansible_collections.kubeready.node.plugins"
+MODULES = sorted(path.stem for path in (PROJECT / "plugins/modules").glob("*.py"))
+
+
+def rendered(directory, kind, names):
+    qualified = [f"kubeready.node.{name}" for name in names]
+    as_text = command(directory, "ansible-doc", "--type", kind, *qualified)
+    assert (as_text.returncode, "WARNING" in as_text.stdout) == (0, False), as_text.stdout
+    as_json = command(directory, "ansible-doc", "--json", "--type", kind, *qualified).stdout
+    documents = json.loads(as_json[as_json.index("{\n") :])
+    assert sorted(documents) == sorted(qualified)
+    return {name.rpartition(".")[2]: document for name, document in documents.items()}
+
+
+@pytest.fixture(scope="module")
+def modules(tmp_path_factory):
+    return rendered(tmp_path_factory.mktemp("docs"), "module", MODULES)
+
+
+class Built(Exception):
+    pass
+
+
+def argument_specs(name, monkeypatch):
+    """Yield that of the action plugin, and that of the node's module, where there are such."""
+
+    def stop(self, argument_spec, **more):
+        raise Built(argument_spec)
+
+    if (PROJECT / f"plugins/action/{name}.py").exists():
+        yield importlib.import_module(f"{PACKAGE}.action.{name}").ActionModule.ARGUMENTS
+    if main := getattr(importlib.import_module(f"{PACKAGE}.modules.{name}"), "main", None):
+        monkeypatch.setattr("ansible.module_utils.basic.AnsibleModule.__init__", stop)
+        with pytest.raises(Built) as built:
+            main()
+        yield built.value.args[0]
+
+
+def essentials(options):
+    keys = ("type", "elements", "choices", "default", "required")
+    return {name: {key: option[key] for key in keys if key in option} for name, option in options.items()}
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_the_options_are_those_of_the_argument_spec(modules, monkeypatch, name):
+    documented = essentials(modules[name]["doc"].get("options") or {})
+    assert list(map(essentials, argument_specs(name, monkeypatch))) in ([documented], [documented] * 2)
+
+
+def test_every_public_module_and_filter_has_an_example(modules, tmp_path):
+    filters = rendered(tmp_path, "filter", [path.stem for path in (PROJECT / "plugins/filter").glob("*.py")])
+    for name, document in {**modules, **filters}.items():
+        is_internal = document["doc"]["short_description"].startswith("Internal")
+        assert is_internal or f"kubeready.node.{name}" in document["examples"], name
+
+
+def test_the_roles_name_every_variable_that_they_read(tmp_path):
+    roles = rendered(tmp_path, "role", [role.name for role in (PROJECT / "roles").iterdir()])
+    documented = {name for role in roles.values() for name in role["entry_points"]["main"]["options"]}
+    table = (PROJECT / "docs/usage.md").read_text().partition("## Variables")[2].partition("\n## ")[0]
+    for_playbooks = {"kubeready_hosts", "kubeready_reports", "kubeready_batch_size", "kubeready_run_id"}
+    assert documented == set(re.findall(r"kubeready_\w+", table)) - for_playbooks
