@@ -11,9 +11,9 @@ from .view import CONTROL_PLANE, KUBECONFIG, NODES, WORKERS, Cluster
 CA = issue("kubernetes")
 # No pod can reach a server on loopback. The fix points resolvConf at resolved's list of real ones.
 DNS_LOOP = """
-mkdir -p /run/systemd/resolve
-echo 'nameserver 10.0.2.3' > /run/systemd/resolve/resolv.conf
-echo 'nameserver 127.0.0.53' > /etc/resolv.conf
+mkdir -p /etc/systemd/resolved.conf.d; printf '[Resolve]\\nDNS=10.0.2.3\\n' > /etc/systemd/resolved.conf.d/lab.conf
+systemd-sysusers; systemctl daemon-reload; systemctl enable --quiet systemd-resolved; systemctl restart systemd-resolved
+ln -sf /run/systemd/resolve/stub-resolv.conf /etc/resolv.conf
 """
 KMSG = "lxc.mount.entry = /dev/kmsg dev/kmsg none bind,create=file\nlxc.cgroup2.devices.allow = c 1:11 r\n"
 
@@ -52,6 +52,7 @@ def main():
     vm.reset()
     server = Machine(CONTROL_PLANE)
     server.sh("systemctl stop kubelet; modprobe -a veth nf_conntrack; mkdir -p /var/lib/etcd/member")
+    server.sh("DEBIAN_FRONTEND=noninteractive apt-get install -y -o Dpkg::Use-Pty=0 systemd-resolved")
     start_bridge(server)
     for name in WORKERS:
         start_worker(server, name)
@@ -59,7 +60,8 @@ def main():
     for name in NODES:
         join(Machine(name))
     cluster = Cluster()
-    cluster.kubectl("wait", "--for=create", "--timeout=300s", *(f"node/{name}" for name in NODES))
+    for name in NODES:
+        cluster.kubectl("wait", "--for=create", "--timeout=300s", f"node/{name}")
     cluster.kubectl("wait", "--for=condition=Ready", "--timeout=300s", "nodes", "--all")
     for name in NODES:
         cluster.start_pod(name)
