@@ -4,6 +4,8 @@ printf '[Journal]\nCompress=no\nRateLimitBurst=0\nSystemMaxUse=4G\nSystemMaxFile
     > /etc/systemd/journald.conf.d/bench.conf
 systemctl restart systemd-journald
 journalctl --flush
+# A file keeps the compression that it began with.
+journalctl --rotate
 
 # In the kubelet's cgroup, lines count as its own.
 as_kubelet() (

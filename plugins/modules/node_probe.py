@@ -27,7 +27,7 @@ options:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.host import Host
-from ..module_utils.probes.loader import load_probes
+from ..module_utils.probes.loader import compile_each_file_once, load_probe
 from ..module_utils.probes.runner import run_probes
 
 
@@ -48,7 +48,8 @@ def main() -> None:
     if not module.no_log:
         module.fail_json(msg="node_probe is internal; use kubeready.node.node_facts")
     host, requests = Host(patience=module.params["patience"]), module.params["requests"]
-    module.exit_json(answers=run_probes(host, load_probes(requests), requests, module.params["timeout"]))
+    compile_each_file_once()
+    module.exit_json(answers=run_probes(host, load_probe, requests, module.params["timeout"]))
 
 
 if __name__ == "__main__":

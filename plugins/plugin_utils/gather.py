@@ -6,10 +6,17 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from ..module_utils.probes.capacity import probe_capacity
+from ..module_utils.probes.cgroups import probe_cgroups
+from ..module_utils.probes.conntrack import probe_conntrack
+from ..module_utils.probes.kernel_modules import probe_kernel_modules
+from ..module_utils.probes.kmsg import probe_kmsg
 from ..module_utils.probes.kubelet import probe_kubelet
 from ..module_utils.probes.network import Network, probe_network
 from ..module_utils.probes.runtime import probe_runtimes
+from ..module_utils.probes.swap import probe_swap
 from ..module_utils.probes.system import probe_system
+from .checks.kernel_needs import ALL_MODULES
 from .checks.topics import TOPICS
 from .errors import Undecidable, reason_for
 from .kubelet.facts import kubelet_facts
@@ -23,6 +30,7 @@ def gather_shared(survey: Survey, kubelet_wait: float = 0) -> Facts:
     """Gather the sections that every topic may use. The first round asks only what they start from."""
     facts = Facts(sections={}, unknown={})
     node = Node(facts)
+    survey.maybe(probe_kubelet, wait=kubelet_wait)
     survey.maybe(probe_runtimes)
     survey.maybe(probe_system)
     try:
@@ -38,7 +46,11 @@ def gather_shared(survey: Survey, kubelet_wait: float = 0) -> Facts:
 
 
 def gather_facts(survey: Survey, kubelet_wait: float = 0, further: Iterable[Topic[Any]] = ()) -> Facts:
-    facts = gather_shared(survey, kubelet_wait)
+    try:
+        facts = gather_shared(survey, kubelet_wait)
+    except Pending:
+        _ask_early(survey)
+        raise
     node = Node(facts)
     for topic in (*TOPICS, *further):
         try:
@@ -47,6 +59,14 @@ def gather_facts(survey: Survey, kubelet_wait: float = 0, further: Iterable[Topi
         except Undecidable as error:
             facts["unknown"][topic.name] = str(error)
     return facts
+
+
+def _ask_early(survey: Survey) -> None:
+    """These depend on nothing, and the first round has time for them while it waits for the kubelet's program."""
+    survey.maybe(probe_swap)
+    survey.maybe(probe_kernel_modules, names=ALL_MODULES)
+    for probe in (probe_cgroups, probe_kmsg, probe_capacity, probe_conntrack):
+        survey.maybe(probe)
 
 
 def _add(facts: Facts, name: str, gather: Callable[[], object]) -> None:

@@ -5,19 +5,21 @@ from __future__ import annotations
 import functools
 import importlib
 import zipimport
-from typing import Any, Callable, Mapping, Sequence
+from typing import Any, Callable, Mapping
 
 
-def load_probes(requests: Sequence[Mapping[str, Any]]) -> dict[str, Callable[..., object]]:
-    # zipimport compiles each file twice: once only to learn its name.
+def compile_each_file_once() -> None:
+    """zipimport compiles each file twice: once only to learn its name."""
     if compile_source := getattr(zipimport, "_compile_source", None):
         vars(zipimport)["_compile_source"] = functools.lru_cache(maxsize=1)(compile_source)
-    package = __name__.rpartition(".")[0]
-    return {
-        request["probe"]: getattr(importlib.import_module(f"{package}.{request['file']}"), request["probe"])
-        for request in requests
-        if request["probe"].startswith("probe_")
-    }
+
+
+def load_probe(request: Mapping[str, Any]) -> Callable[..., object]:
+    if not request["probe"].startswith("probe_"):
+        raise AttributeError(f"{request['probe']} is no probe")
+    module = importlib.import_module(f"{__name__.rpartition('.')[0]}.{request['file']}")
+    probe: Callable[..., object] = getattr(module, request["probe"])
+    return probe
 
 
 def _shipped() -> object:

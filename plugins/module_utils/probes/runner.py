@@ -18,23 +18,29 @@ from ..child import spawn
 from ..errors import describe
 from ..host import Host
 
+Request = Mapping[str, Any]
 Answer = Mapping[str, Any]
 """Holds `value`, or `error`."""
 
 
 def run_probes(
-    host: Host, probes: Mapping[str, Callable[..., object]], requests: Sequence[Mapping[str, Any]], timeout: float
+    host: Host, load: Callable[[Request], Callable[..., object]], requests: Sequence[Request], timeout: float
 ) -> list[Answer]:
     def answer_all(send: Callable[[object], None]) -> None:
-        def answer(index: int, request: Mapping[str, Any]) -> None:
+        def answer(index: int, probe: Callable[..., object]) -> None:
             try:
-                send([index, {"value": probes[request["probe"]](host, **request["args"])}])
+                send([index, {"value": probe(host, **requests[index]["args"])}])
             except Exception as error:
                 send([index, {"error": describe(error)}])
 
-        threads = [threading.Thread(target=answer, args=numbered) for numbered in enumerate(requests)]
-        for thread in threads:
-            thread.start()
+        # While the first ones wait for their programs, the next are compiled.
+        threads = []
+        for index, request in enumerate(requests):
+            try:
+                threads.append(threading.Thread(target=answer, args=(index, load(request))))
+                threads[-1].start()
+            except (ImportError, AttributeError) as error:
+                send([index, {"error": describe(error)}])
         for thread in threads:
             thread.join()
 

@@ -15,7 +15,7 @@ def test_a_probe_that_hangs_or_fails_costs_only_its_own_answer(host):
         {"probe": "read", "args": {"path": "/etc"}},
         {"probe": "read", "args": {"path": "/etc/hostname"}},
     ]
-    assert run_probes(host, probes, requests, timeout=2) == [
+    assert run_probes(host, lambda request: probes[request["probe"]], requests, timeout=2) == [
         {"error": "no answer within 2 s"},
         {"error": "/etc is not a regular file"},
         {"value": "node"},
