@@ -7,7 +7,7 @@ from dataclasses import replace
 from .catalog import RULES, depth
 from .checks.kubelet_service import FAILING
 from .findings import Finding, Fix
-from .logs.reading import Match, Reading, read_log
+from .logs.reading import Match, Reading, last_errors, read_log
 from .node import Node
 
 KUBELET_DOWN = "kubelet.not_running"
@@ -43,7 +43,7 @@ def with_journal(findings: list[Finding], checked: set[str], node: Node) -> list
         evidence = [f"kubelet: {fatal.line}"]
         findings.append(Finding(fatal.ids[0], "blocker", fatal.summary, evidence, Fix(fatal.fix), from_log=True))
     return [
-        _explained(finding, findings, checked, reading)
+        _explained(finding, findings, checked, reading, node.kubelet["log"])
         if finding.id == KUBELET_DOWN and finding.blocks_now and not finding.stops_start
         else finding
         for finding in findings
@@ -114,7 +114,7 @@ def _proved_by(match: Match, findings: list[Finding]) -> Finding | None:
     )
 
 
-def _explained(down: Finding, findings: list[Finding], checked: set[str], reading: Reading) -> Finding:
+def _explained(down: Finding, findings: list[Finding], checked: set[str], reading: Reading, log: list[str]) -> Finding:
     if obstacles := sorted({finding.id for finding in findings if keeps_kubelet_down(finding)}, key=depth):
         return replace(down, summary=f"{down.summary}, and cannot come up with {', '.join(obstacles)}")
     if not reading.fatal_lines and down.subject != FAILING:
@@ -125,7 +125,7 @@ def _explained(down: Finding, findings: list[Finding], checked: set[str], readin
     ]
     evidence = [
         *down.evidence,
-        *(f"kubelet: {line}" for line in reading.fatal_lines),
+        *(f"kubelet: {line}" for line in reading.fatal_lines or last_errors(log)),
         f"ruled out: {', '.join(ruled_out)}",
     ]
     return replace(down, summary=f"{down.summary}, and no known cause matches", evidence=evidence)

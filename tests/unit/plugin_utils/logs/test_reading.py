@@ -1,4 +1,4 @@
-from ansible_collections.kubeready.node.plugins.plugin_utils.logs.reading import Reading, read_log
+from ansible_collections.kubeready.node.plugins.plugin_utils.logs.reading import Reading, last_errors, read_log
 from log_samples import ROOTFS, SWAP, bare, failed_start, healthy_start, klog, late_failure, noisy_start
 
 
@@ -34,3 +34,9 @@ def test_healthy_start_reads_as_nothing():
 def test_long_line_keeps_its_start_and_its_end():
     [line] = read_log(bare([klog("F", f"subject {'filler ' * 9000}reason")])).fatal_lines
     assert (line[:7], line[-6:], len(line) < 500) == ("subject", "reason", True)
+
+
+def test_an_exit_after_an_ordinary_error_leaves_that_error_as_the_last_words():
+    error = 'E1225 10:00:01.000000 7 kubelet.go:1] "Words that no signature knows" err="not a directory"'
+    lines = [error, 'I1225 10:00:01.100000 7 other.go:1] "Starting"']
+    assert (read_log("\n".join(lines)).fatal_lines, last_errors(lines)) == ((), [error])
