@@ -6,14 +6,15 @@ import pytest
 from harness import Node
 from joined import VOID, join
 
-# A FUSE mount whose server never answers.
+# A FUSE mount whose server never answers. Its folder is made at the last moment, or the kubelet would clear it away.
 HANG = """
-modprobe fuse; mkdir -p {point}
+modprobe fuse
 systemd-run python3 -ISc "import ctypes, os, signal
 options = b'fd=%d,rootmode=40000,user_id=0,group_id=0' % os.open('/dev/fuse', os.O_RDWR)
-ctypes.CDLL(None).mount(b'hung', b'{point}', b'fuse', 0, options); signal.pause()"
-until grep -q ' fuse hung ' /proc/self/mountinfo; do sleep 0.3; done
-timeout -s KILL 1 stat {point} || (($? == 137))
+mount = ctypes.CDLL(None).mount
+os.makedirs('{point}', exist_ok=True); mount(b'hung', b'{point}', b'fuse', 0, options); signal.pause()"
+until grep -q ' fuse hung ' /proc/self/mountinfo; do ((SECONDS < 20)); sleep 0.3; done
+[[ $(timeout -s KILL 2 stat {point}; echo $?) = 137 ]]
 """
 VOLUME = "/var/lib/kubelet/pods/0a1b2c3d-0000-4000-8000-000000000000/volumes/kubernetes.io~csi/data/mount"
 
