@@ -4,7 +4,12 @@ import argparse
 
 from . import fleet, one_node, saved_hosts
 
-PARTS = {"saved": saved_hosts.measure, "fleet": fleet.measure, "node": one_node.measure}
+PARTS = {
+    "saved": saved_hosts.measure,
+    "fleet": fleet.measure,
+    "node": one_node.measure_healthy,
+    "burden": one_node.measure_burdened,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)

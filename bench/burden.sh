@@ -18,11 +18,15 @@ as_kubelet() (
 as_kubelet 4000 32000
 journalctl --rotate
 largest=$(ls -S /var/log/journal/*/system@*.journal | head -1)
-for copy in 1 2 3 4 5 6 7; do cp "$largest" "${largest%-*}-000000000000000$copy.journal"; done
+until (($(du -sm /var/log/journal | cut -f1) >= 1000)); do
+    copies=$((copies + 1))
+    cp "$largest" "${largest%-*}-$(printf %016x $copies).journal"
+done
 as_kubelet 10000 200
-(($(du -sm /var/log/journal | cut -f1) >= 1000))
 
 # systemd reads the whole mount table after each change, so the pods are laid out aside and bound in at once.
+# Until then the kubelet would take their folders for empty, and remove them.
+systemctl kill --kill-whom=main --signal=STOP kubelet
 python3 - <<'PYTHON'
 import ctypes, os, uuid
 
@@ -41,6 +45,8 @@ tree = libc.syscall(OPEN_TREE, CWD, pods.encode(), CLONE_RECURSIVELY)
 assert libc.setns(own, NEW_NAMESPACE) == 0
 assert libc.syscall(MOVE_MOUNT, tree, b"", CWD, pods.encode(), FROM_DESCRIPTOR) == 0
 PYTHON
+systemctl kill --kill-whom=main --signal=CONT kubelet
 until systemctl is-active --quiet kubelet; do sleep 5; done
 sleep 30
-(($(wc -l < /proc/self/mountinfo) > 5000))
+du -sm /var/log/journal; wc -l /proc/self/mountinfo
+(($(du -sm /var/log/journal | cut -f1) >= 1000 && $(wc -l < /proc/self/mountinfo) > 5000))
