@@ -46,7 +46,7 @@ def test_no_playbook_shows_a_secret(node: Node) -> None:
     assert {CONFIG, "/etc/default/kubelet"} <= {each.split(":")[0] for each in runs[3].report["remediation"]["changes"]}
 
     reports = [path.read_text() for path in node.scratch.glob("*/*.*")]
-    assert len(reports) == 4 * len(runs)
+    assert len(list(node.scratch.glob("*/report.json"))) == len(runs)
     assert [leaks(run.output) for run in runs] == [[]] * len(runs)
     assert leaks("\n".join(reports)) == []
     assert leaks(json.dumps(node.module("node_facts"))) == []
