@@ -26,7 +26,11 @@ sysctl -n {" ".join(SYSCTL_KEYS)}
 def test_fstab(node: Node, content: bytes) -> None:
     for each in (content, fstab.with_swap_noauto(content)):
         entries = re.findall(r"Found entry what=(.*) where=.* type=swap .*noauto=no", node.sh(SWAP_AT_BOOT, stdin=each))
-        assert [line.device for line in fstab.swap_lines(each) if line.at_boot] == entries
+        # Where a carriage return follows the type, systemd sees no swap, but `swapon -a` does, and so do we.
+        lines = enumerate(each.split(b"\n"), 1)
+        for_swapon = [number for number, line in lines if line.endswith(b"swap\r") and len(line.split()) == 3]
+        live = [line for line in fstab.swap_lines(each) if line.at_boot and line.number not in for_swapon]
+        assert [line.device for line in live] == entries
 
 
 @seeded(100)
