@@ -47,7 +47,11 @@ fixtures: dev
 build: .venv/run.stamp
 	$(BIN)/ansible-galaxy collection build --force --output-path dist
 
+## CORE=2.16 keeps .venv on that ansible-core from then on.
 dev: .venv/dev.stamp $(LINK)
+ifdef CORE
+	$(BIN)/pip install --quiet -r requirements-dev.txt 'ansible-core==$(CORE).*'
+endif
 
 .venv/run.stamp: requirements.txt
 	$(PYTHON) -m venv .venv

@@ -52,7 +52,7 @@ def main():
     vm.reset()
     server = Machine(CONTROL_PLANE)
     server.sh("systemctl stop kubelet; modprobe -a veth nf_conntrack; mkdir -p /var/lib/etcd/member")
-    server.sh("DEBIAN_FRONTEND=noninteractive apt-get install -y -o Dpkg::Use-Pty=0 systemd-resolved")
+    server.install_package("systemd-resolved")
     start_bridge(server)
     for name in WORKERS:
         start_worker(server, name)

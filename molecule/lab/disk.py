@@ -18,14 +18,14 @@ def public_key() -> str:
     return SSH_KEY.with_suffix(".pub").read_text().strip()
 
 
-def disk_image() -> Path:
+def disk_image(release: int) -> Path:
     """A raw GPT disk that boots through GRUB."""
     key = public_key()
-    archives = [debian.root_filesystem(), programs.archive(programs.DEFAULT_KUBELET)]
+    archives = [debian.root_filesystem(release), programs.archive(programs.DEFAULT_KUBELET)]
     recipe = [f"{path.relative_to(RECIPE)}\n{path.read_text()}" for path in sorted(RECIPE.rglob("*")) if path.is_file()]
 
     def build(target: Path) -> None:
         target.touch()  # Created here, so that it belongs to the user and not to root.
         run_as_root("bash", RECIPE / "assemble.sh", target, key, *archives)
 
-    return cached("disk", [key, *(path.name for path in archives), *recipe], build)
+    return cached(f"disk-{release}", [key, *(path.name for path in archives), *recipe], build)

@@ -16,6 +16,7 @@ PACKAGE_OF_PROGRAM = {
     "qemu-system-x86_64": "qemu-system-x86",
     "sfdisk": "fdisk",
     "ssh": "openssh-client",
+    "xz": "xz-utils",
 }
 DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 

@@ -69,6 +69,10 @@ class Machine:
         data = content.encode() if isinstance(content, str) else content
         self.sh(f"mkdir -p {folder}; cat > {target}; chmod {mode:o} {target}", stdin=data)
 
+    def install_package(self, package: str) -> None:
+        """Install from the image's own apt repository."""
+        self.sh(f"DEBIAN_FRONTEND=noninteractive apt-get install -y -o Dpkg::Use-Pty=0 {package}")
+
     def wait_until(self, script: str, timeout: int = 120) -> None:
         self.sh(f"until {{ {script}\n}}; do ((SECONDS < {timeout})) || exit 1; sleep 0.5; done", timeout=timeout + 60)
 

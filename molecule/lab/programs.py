@@ -103,6 +103,7 @@ PROGRAMS: dict[str, FromConda | FromDebian] = {
         "opt/python",
     ),
     "containerd-1.7": FromDebian(CONTAINERD_BINARIES, "containerd", "trixie"),
+    "containerd-2.1": FromDebian(CONTAINERD_BINARIES, "containerd", "forky"),
     "lxcfs-6": FromDebian(("lxcfs",), "lxcfs", "trixie", LXCFS_LIBRARIES),
 }
 PROGRAMS |= {

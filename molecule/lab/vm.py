@@ -14,6 +14,7 @@ from pathlib import Path
 from . import programs
 from .access import VM_HOST, write_access_files
 from .cache import cached
+from .debian import DEFAULT_RELEASE
 from .disk import disk_image
 from .errors import LabError
 from .host import install_missing_packages, run
@@ -29,6 +30,7 @@ HARDWARE = (
     *("-device", "virtio-net-pci,netdev=net,romfile=", "-device", "virtio-rng-pci"),
 )
 WORKING_DISK = CACHE / "working.qcow2"
+WORKING_RELEASE = CACHE / "working.release"
 # A read-only second disk. Rewriting it hands the VM a large program far faster than SSH would.
 DELIVERY_DISK = CACHE / "delivery.img"
 DELIVERY_BYTES = 512 << 20
@@ -77,9 +79,9 @@ def forward(port: int) -> int:
     return _forwarded_to(port)
 
 
-def _healthy_disk() -> Path:
+def _healthy_disk(release: int) -> Path:
     """An overlay of the disk image that holds the snapshot."""
-    image = disk_image()
+    image = disk_image(release)
 
     def build(target: Path) -> None:
         run("qemu-img", "create", "-f", "qcow2", "-F", "raw", "-b", image, target)
@@ -99,7 +101,8 @@ def _healthy_disk() -> Path:
 
     qemu_version = run("qemu-system-x86_64", "--version")
     import_script = (PACKAGE / "scripts/import-pod-image.sh").read_text()
-    return cached("snapshot", [str(image), qemu_version, import_script, *_accelerator(), *HARDWARE], build)
+    inputs = [str(image), qemu_version, import_script, *_accelerator(), *HARDWARE]
+    return cached(f"snapshot-{release}", inputs, build)
 
 
 def _warm_bytecode() -> None:
@@ -123,14 +126,15 @@ def is_running() -> bool:
     return True
 
 
-def start() -> bool:
+def start(release: int = DEFAULT_RELEASE) -> bool:
     """Start the VM, building what is missing. Returns False if it was running already."""
     if is_running():
         _monitor("cont")
         return False
     install_missing_packages()
     close_connections()
-    shutil.copyfile(_healthy_disk(), WORKING_DISK)
+    shutil.copyfile(_healthy_disk(release), WORKING_DISK)
+    WORKING_RELEASE.write_text(str(release))
     _launch(WORKING_DISK, "-loadvm", SNAPSHOT)
     _set_clock()
     return True
@@ -150,10 +154,11 @@ def stop() -> None:
         os.close(process)
 
 
-def reset() -> None:
-    """Leave a running VM in the healthy state, with the right time."""
-    if not is_running():
-        start()
+def reset(release: int = DEFAULT_RELEASE) -> None:
+    """Leave a running VM of that Debian release in the healthy state, with the right time."""
+    if not is_running() or WORKING_RELEASE.read_text() != str(release):
+        stop()
+        start(release)
         return
     # A new process, because an emulated time stamp counter never runs backwards: after `loadvm` the guest
     # would see its uptime leap, and systemd's watchdogs would kill journald and udevd.

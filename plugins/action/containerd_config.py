@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..module_utils.change.run_id import FIX_ARGUMENTS
 from ..plugin_utils.action import FixAction
 
 
 class ActionModule(FixAction):
     MODULE = "containerd_config"
-    ARGUMENTS: ClassVar[dict[str, Any]] = {
+    ARGUMENTS: ClassVar[dict[str, Any]] = FixAction.ARGUMENTS | {
         "cgroup_driver": {"type": "str", "choices": ["systemd", "cgroupfs"]},
         "restart": {"type": "bool", "default": False},
         "donor": {"type": "dict"},
-        **FIX_ARGUMENTS,
     }

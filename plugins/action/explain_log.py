@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-import os
-from pathlib import Path
 from typing import Any, ClassVar
 
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
+from ..plugin_utils.errors import BadInput, Refused
 from ..plugin_utils.logs.decoding import UnusableLog, read_file
 from ..plugin_utils.logs.printing import render
 from ..plugin_utils.logs.verdict import explain
+from ..plugin_utils.report.files import report_directory, write_whole
 
 
 class ActionModule(ActionBase):
@@ -30,19 +30,9 @@ class ActionModule(ActionBase):
         except UnusableLog as error:
             return {"failed": True, "msg": str(error)}
         Display().display(render(verdict))
-        if report_dir:
-            try:
-                _save(verdict, Path(report_dir))
-            except OSError as error:
-                return {"failed": True, "msg": f"explain.json cannot be written in {report_dir}: {error.strerror}"}
+        try:
+            if directory := report_directory(report_dir):
+                write_whole(directory / "explain.json", json.dumps(verdict, indent=2) + "\n")
+        except (BadInput, Refused) as error:
+            return {"failed": True, "msg": str(error)}
         return {"changed": False, **verdict}
-
-
-def _save(verdict: dict[str, Any], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f".explain.json.{os.getpid()}"
-    try:
-        draft.write_text(json.dumps(verdict, indent=2) + "\n", encoding="utf-8")
-        draft.replace(folder / "explain.json")
-    finally:
-        draft.unlink(missing_ok=True)

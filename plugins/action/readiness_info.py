@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from ..plugin_utils.action import INTENT_ARGUMENTS, NodeAction
-from ..plugin_utils.errors import CannotAudit, Unreachable
-from ..plugin_utils.judge import Verdict, cannot_audit, judge
-from ..plugin_utils.node import Node
+from ..plugin_utils.audit import audit
+from ..plugin_utils.errors import Unreachable
+from ..plugin_utils.judge import Verdict
 from ..plugin_utils.report.collected import Collected
-from ..plugin_utils.report.entry import audit_entry, unreachable_entry
+from ..plugin_utils.report.entry import unreachable_entry
 from ..plugin_utils.report.gate import failure
 from ..plugin_utils.session import ModuleResult
 
@@ -19,12 +19,7 @@ class ActionModule(NodeAction):
         session = self.session()
         verdict: Verdict | None
         try:
-            node = Node(session.facts(), session.options.intent)
-            verdict = judge(node.facts, node.intent)
-            entry = audit_entry(verdict, node)
-        except CannotAudit as error:
-            verdict = cannot_audit(error.finding_id, str(error))
-            entry = audit_entry(verdict)
+            verdict, entry = audit(session)
         except Unreachable as error:
             if not self.arguments["report_unreachable"]:
                 raise

@@ -8,12 +8,11 @@ from typing import Any, ClassVar
 from ansible.utils.display import Display
 
 from ..module_utils.change.run_id import rollback_id
-from ..plugin_utils.errors import BadInput, CannotAudit, Unreachable
-from ..plugin_utils.judge import judge
-from ..plugin_utils.node import Node
+from ..plugin_utils.audit import audit
+from ..plugin_utils.errors import BadInput, Unreachable
 from ..plugin_utils.repair import Repair
 from ..plugin_utils.report.collected import Collected
-from ..plugin_utils.report.entry import audit_entry, unreachable_entry
+from ..plugin_utils.report.entry import unreachable_entry
 from ..plugin_utils.rollback import Rollback
 from ..plugin_utils.rolling.action import RollAction
 from ..plugin_utils.rolling.precautions import Precautions
@@ -87,9 +86,8 @@ class ActionModule(RollAction):
         session, collected = self.session(), Collected(self.store)
         reason, done = collected.failure(self.host_name), self.store.get("entries", self.host_name).get("remediation")
         try:
-            node = Node(session.facts(), session.options.intent)
-            entry = audit_entry(judge(node.facts, node.intent), node)
-        except (CannotAudit, Unreachable) as error:
+            _, entry = audit(session)
+        except Unreachable as error:
             entry, reason = unreachable_entry(str(error)), reason or "it did not answer after its hypervisor's rollback"
         collected.renew(self.host_name, {**entry, "remediation": done} if done else entry, reason)
         return {"changed": False}

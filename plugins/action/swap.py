@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from ..module_utils.change.run_id import FIX_ARGUMENTS
 from ..module_utils.probes.swap import probe_swap
 from ..plugin_utils.action import FixAction
 from ..plugin_utils.checks.swap import reserve_mib, tolerated_by, wished_for_by
@@ -18,11 +16,10 @@ from ..plugin_utils.survey import Survey
 
 class ActionModule(FixAction):
     MODULE = "swap"
-    ARGUMENTS: ClassVar[Mapping[str, Any]] = {
+    ARGUMENTS: ClassVar[dict[str, Any]] = FixAction.ARGUMENTS | {
         "swapoff": {"type": "bool", "default": True},
         "reserve_mib": {"type": "int"},
         "timeout": {"type": "int", "default": 1800},
-        **FIX_ARGUMENTS,
     }
 
     def perform(self) -> ModuleResult:

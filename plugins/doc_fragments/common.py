@@ -37,6 +37,17 @@ notes:
   - Returns C(changes), what it did; C(left), what it could not or must not do, and why; and C(notes).
 """
 
+    KUBELET_RESTART = r"""
+options:
+  restart:
+    description:
+      - Restart a kubelet that is running, and put the old files back if it does not come up.
+        One that is down is left to systemd, or to M(kubeready.node.service).
+      - The node is audited first. If the kubelet might not come back, the module fails and changes nothing.
+    type: bool
+    default: false
+"""
+
     INTENT = r"""
 options:
   target_version:

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, Sequence, TypedDict
 
 from . import systemd
+from .boot import UNIT_DIRECTORIES
 from .formats import environment_file, unit_file
 from .host import Host
 
-# /run is left out: it is empty at the next boot.
-_UNIT_DIRECTORIES = (
-    "/etc/systemd/system",
-    "/usr/local/lib/systemd/system",
-    "/usr/lib/systemd/system",
-    "/lib/systemd/system",
-)
+_MOST_BAD_LINES = 5
+
+
+class BadLine(TypedDict):
+    """Of an environment file."""
+
+    where: str
+    text: str
+    is_fatal: bool
+    """systemd does not start the service."""
 
 
 class Command(NamedTuple):
@@ -26,8 +30,7 @@ class Command(NamedTuple):
     """May hold credentials."""
     missing_files: list[str]
     """Required environment files that are absent, so that systemd cannot start the service."""
-    refused_files: tuple[str, ...] = ()
-    """The same, for those with a value that is not UTF-8."""
+    bad_lines: Sequence[BadLine] = ()
 
 
 class _Service:
@@ -81,8 +84,8 @@ def may_change_at_boot(host: Host, unit: systemd.Unit) -> bool:
 
 
 def _files_at_boot(host: Host, name: str) -> list[str]:
-    fragments = [path for path in (f"{directory}/{name}" for directory in _UNIT_DIRECTORIES) if host.exists(path)]
-    return fragments[:1] + host.drop_ins(f"{directory}/{name}.d" for directory in _UNIT_DIRECTORIES)
+    fragments = [path for path in (f"{directory}/{name}" for directory in UNIT_DIRECTORIES) if host.exists(path)]
+    return fragments[:1] + host.drop_ins(f"{directory}/{name}.d" for directory in UNIT_DIRECTORIES)
 
 
 def of_process(host: Host, pid: int) -> Command:
@@ -120,18 +123,15 @@ def _from_systemd(host: Host, unit: systemd.Unit, on_disk: _Service) -> _Service
 
 def _resolve(host: Host, service: _Service) -> Command:
     variables = dict(service.variables)
-    missing, refused = [], []
+    missing, bad_lines = [], []
     for entry in service.environment_files:
-        paths = host.glob(entry.lstrip("-"))
-        if not paths and not entry.startswith("-"):
+        paths, is_required = host.glob(entry.lstrip("-")), not entry.startswith("-")
+        if is_required and not paths:
             missing.append(entry)
         for path in paths:
-            assigned = environment_file.parse(host.read(path) or "")
-            # One value that is not UTF-8 makes systemd drop the whole file.
-            if not any("\ufffd" in value for value in assigned.values()):
-                variables.update({name: (value, path) for name, value in assigned.items()})
-            elif not entry.startswith("-"):
-                refused.append(path)
+            assigned, bad = _read_environment(host, path, is_required)
+            variables.update({name: (value, path) for name, value in assigned.items()})
+            bad_lines += bad
     unset = set(service.unset)
     environment = {name: value for name, (value, _) in variables.items() if not unset & {name, f"{name}={value}"}}
     argv, origins = [], []
@@ -143,4 +143,16 @@ def _resolve(host: Host, service: _Service) -> Command:
         origins += [origin] * len(expanded)
     if argv:
         argv[0] = argv[0].lstrip("-@:+!")
-    return Command(argv, origins, environment, missing, tuple(refused))
+    return Command(argv, origins, environment, missing, bad_lines)
+
+
+def _read_environment(host: Host, path: str, is_required: bool) -> tuple[dict[str, str], list[BadLine]]:
+    content = (host.read_bytes(path) or b"").decode(errors="surrogateescape")
+    assignments = list(environment_file.assignments(content))
+    for each in assignments:
+        if not each.is_utf_8:
+            text = f"systemd {'refuses' if is_required else 'skips'} a whole environment file, as a line is not UTF-8"
+            return {}, [BadLine(where=f"{path}:{each.line}", text=text, is_fatal=is_required)]
+    text = "systemd skips a line that does not start with NAME=, as after `export` or a byte-order mark"
+    skipped = [f"{path}:{each.line}" for each in assignments if not each.has_valid_name][:_MOST_BAD_LINES]
+    return environment_file.parse(content), [BadLine(where=where, text=text, is_fatal=False) for where in skipped]

@@ -10,20 +10,13 @@ description:
   - A running kubelet would write the old content again, so there the module needs O(restart).
   - The role C(kubeready.node.kubelet) asks for consent first; this module does not.
 author: The kubeready.node maintainers
-extends_documentation_fragment: [kubeready.node.common.fix]
+extends_documentation_fragment: [kubeready.node.common.fix, kubeready.node.common.kubelet_restart]
 options:
   files:
     description: The checkpoints to consider, in the kubelet's root folder. By default, all.
     type: list
     elements: str
     choices: [cpu_manager_state, memory_manager_state, allocated_pods_state, dra_manager_state]
-  restart:
-    description:
-      - Restart a kubelet that is running, and put the old files back if it does not come up.
-        One that is down is left to systemd, or to M(kubeready.node.service).
-      - The node is audited first. If the kubelet might not come back, the module fails and changes nothing.
-    type: bool
-    default: false
 """
 
 EXAMPLES = r"""

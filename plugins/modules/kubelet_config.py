@@ -10,19 +10,12 @@ description:
   - Refuses files that belong to a package, and those that k3s, RKE2, k0s or MicroK8s generate.
   - C(kubeadm upgrade) and Kubespray write these files anew, so make the same change in their input.
 author: The kubeready.node maintainers
-extends_documentation_fragment: [kubeready.node.common.fix]
+extends_documentation_fragment: [kubeready.node.common.fix, kubeready.node.common.kubelet_restart]
 options:
   settings:
     description: Top-level keys of KubeletConfiguration, each with a string, a number or a boolean.
     type: dict
     required: true
-  restart:
-    description:
-      - Restart a kubelet that is running, and put the old files back if it does not come up.
-        One that is down is left to systemd, or to M(kubeready.node.service).
-      - The node is audited first. If the kubelet might not come back, the module fails and changes nothing.
-    type: bool
-    default: false
 """
 
 EXAMPLES = r"""

@@ -8,20 +8,13 @@ description:
   - Drops a flag only if the installed kubelet works the same without it. Otherwise it fails, and says why.
   - Refuses files that belong to a package, such as those under C(/usr).
 author: The kubeready.node maintainers
-extends_documentation_fragment: [kubeready.node.common.fix]
+extends_documentation_fragment: [kubeready.node.common.fix, kubeready.node.common.kubelet_restart]
 options:
   absent:
     description: Names of flags that some release removed, with or without their dashes.
     type: list
     elements: str
     required: true
-  restart:
-    description:
-      - Restart a kubelet that is running, and put the old files back if it does not come up.
-        One that is down is left to systemd, or to M(kubeready.node.service).
-      - The node is audited first. If the kubelet might not come back, the module fails and changes nothing.
-    type: bool
-    default: false
 """
 
 EXAMPLES = r"""

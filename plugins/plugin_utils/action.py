@@ -129,6 +129,7 @@ class FixAction(NodeAction):
     """Makes a fix that has a controller side usable as an ordinary module."""
 
     MODULE: ClassVar[str]
+    ARGUMENTS: ClassVar[dict[str, Any]] = FIX_ARGUMENTS
 
     def perform(self) -> ModuleResult:
         args = {name: value for name, value in self.arguments.items() if name not in (*FIX_ARGUMENTS, "donor")}
@@ -139,6 +140,8 @@ class FixAction(NodeAction):
 
 class KubeletFixAction(FixAction):
     """Outside a repair, nobody has checked that the kubelet would come back from a restart, so the fix must."""
+
+    ARGUMENTS: ClassVar[dict[str, Any]] = FixAction.ARGUMENTS | {"restart": {"type": "bool", "default": False}}
 
     def perform(self) -> ModuleResult:
         self.arguments["alone"] = True

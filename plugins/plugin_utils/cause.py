@@ -77,6 +77,11 @@ def keeps_kubelet_down(finding: Finding) -> bool:
     return finding.stops_start or (finding.blocks_now and depth(finding.id) < depth(KUBELET_DOWN))
 
 
+def is_failing_kubelet(finding: Finding) -> bool:
+    """Such a kubelet comes up by itself, once what made it exit is gone."""
+    return (finding.id, finding.subject) == (KUBELET_DOWN, FAILING)
+
+
 def is_doubt(finding: Finding, node: Node) -> bool:
     """A kubelet that works is not restarted on a doubt; one that is down has nothing to lose by it."""
     return node.kubelet_is_running and finding.severity == "unknown" and depth(finding.id) < depth(KUBELET_DOWN)

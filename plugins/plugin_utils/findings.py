@@ -77,6 +77,10 @@ class Finding:
         return self.severity == "blocker" and "now" in self.when
 
 
+def kubelet_restart(unit: str) -> Remedy:
+    return Remedy("service", {"name": unit, "state": "restarted"}, starts_kubelet=True)
+
+
 def moments(now: object, next_boot: object) -> tuple[Moment, ...]:
     pairs: tuple[tuple[Moment, object], ...] = (("now", now), ("next_boot", next_boot))
     return tuple(moment for moment, holds in pairs if holds)

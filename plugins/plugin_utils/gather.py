@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from ..module_utils.probes.capacity import probe_capacity
-from ..module_utils.probes.cgroups import probe_cgroups
-from ..module_utils.probes.conntrack import probe_conntrack
-from ..module_utils.probes.kernel_modules import probe_kernel_modules
-from ..module_utils.probes.kmsg import probe_kmsg
 from ..module_utils.probes.kubelet import probe_kubelet
 from ..module_utils.probes.network import Network, probe_network
 from ..module_utils.probes.runtime import probe_runtimes
-from ..module_utils.probes.swap import probe_swap
 from ..module_utils.probes.system import probe_system
-from .checks.kernel_needs import ALL_MODULES
 from .checks.topics import TOPICS
 from .errors import Undecidable, reason_for
 from .kubelet.facts import kubelet_facts
@@ -49,7 +43,9 @@ def gather_facts(survey: Survey, kubelet_wait: float = 0, further: Iterable[Topi
     try:
         facts = gather_shared(survey, kubelet_wait)
     except Pending:
-        _ask_early(survey)
+        # A kubelet that is awaited changes the node as it comes up.
+        if not kubelet_wait:
+            _ask_early(survey)
         raise
     node = Node(facts)
     for topic in (*TOPICS, *further):
@@ -62,11 +58,12 @@ def gather_facts(survey: Survey, kubelet_wait: float = 0, further: Iterable[Topi
 
 
 def _ask_early(survey: Survey) -> None:
-    """These depend on nothing, and the first round has time for them while it waits for the kubelet's program."""
-    survey.maybe(probe_swap)
-    survey.maybe(probe_kernel_modules, names=ALL_MODULES)
-    for probe in (probe_cgroups, probe_kmsg, probe_capacity, probe_conntrack):
-        survey.maybe(probe)
+    """While the first round waits for the kubelet's program, it has time for the questions that rest on no fact."""
+    node = Node(Facts(sections={}, unknown={}))
+    for topic in TOPICS:
+        with contextlib.suppress(Undecidable):
+            if topic.applies(node):
+                topic.gather(survey, node)
 
 
 def _add(facts: Facts, name: str, gather: Callable[[], object]) -> None:

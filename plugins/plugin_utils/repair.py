@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from .account import Account
-from .cause import KUBELET_DOWN, forbids_reboot, keeps_kubelet_down, stands_in_the_way
-from .checks.kubelet_service import FAILING
+from .cause import KUBELET_DOWN, forbids_reboot, is_failing_kubelet, keeps_kubelet_down, stands_in_the_way
 from .errors import Refused
 from .findings import Finding, Remedy
 from .fixes.registry import position, run_remedy
@@ -195,9 +194,9 @@ def _absorb(record: Repair, remedy: Remedy, needs: list[str], result: ModuleResu
 
 
 def _predicted(verdict: Verdict, remaining: list[Finding]) -> Verdict:
-    """A failing kubelet comes up once what made it exit is gone. With no known cause, a restart promises nothing."""
+    """With no known cause of a kubelet's failure, a restart promises nothing."""
     had_obstacle = any(keeps_kubelet_down(finding) for finding in verdict.findings)
-    failing = [finding for finding in verdict.findings if (finding.id, finding.subject) == (KUBELET_DOWN, FAILING)]
+    failing = [finding for finding in verdict.findings if is_failing_kubelet(finding)]
     remaining = [finding for finding in remaining if finding not in failing]
     if not had_obstacle or any(keeps_kubelet_down(finding) for finding in remaining):
         remaining += failing

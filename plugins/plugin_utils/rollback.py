@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .account import Impact
 from .cause import stands_in_the_way
-from .findings import Finding, Remedy
+from .findings import Finding, Remedy, kubelet_restart
 from .judge import judge
 from .node import Node
 from .repair import KUBELET_WAIT_SECONDS, Repair, announced
@@ -127,7 +127,7 @@ class Rollback:
     def _restart_of(self, unit: str) -> _Restart:
         node = Node(self.record.facts)
         if unit == node.kubelet["unit"]["name"]:
-            remedy, needs = Remedy("service", {"name": unit, "state": "restarted"}, True), node.restart_consent
+            remedy, needs = kubelet_restart(unit), node.restart_consent
         else:
             fix = restart_fix(node, unit.removesuffix(".service"))
             remedy, needs = fix.remedies[0], tuple(fix.needs)

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
+from ..module_utils.probes.runner import Answer, Request
 from ..module_utils.scrub import scrub
 from .errors import CannotAudit, NoPython
 from .gather import gather_facts
 from .node import Facts
 from .options import Options
-from .survey import Request, Survey
+from .survey import Survey
 
 T = TypeVar("T")
 ModuleResult = dict[str, Any]
@@ -51,7 +52,7 @@ class Session:
     def change(self, module: str, args: Mapping[str, Any]) -> ModuleResult:
         return self.run_module(module, {**args, "run_id": self.run_id, "findings": list(self.findings)})
 
-    def _probe(self, extra_seconds: float, requests: Sequence[Request]) -> Sequence[Mapping[str, Any]]:
+    def _probe(self, extra_seconds: float, requests: Sequence[Request]) -> Sequence[Answer]:
         timeout = self.options.probe_timeout
         result = self.run_module(
             "node_probe", {"requests": requests, "timeout": timeout + extra_seconds, "patience": timeout * 0.6}

@@ -8,17 +8,17 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from collections.abc import Callable, Sequence
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from ..module_utils.host import Host
+from ..module_utils.probes.runner import Answer, Request
 from .errors import Undecidable
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-Request = Mapping[str, Any]
-Prober = Callable[[Sequence[Request]], Sequence[Mapping[str, Any]]]
+Prober = Callable[[Sequence[Request]], Sequence[Answer]]
 
 # Each level of containerd imports takes a round, and they can nest.
 _MOST_ROUNDS = 8
@@ -31,7 +31,7 @@ class Pending(Undecidable):
 class Survey:
     def __init__(self, prober: Prober) -> None:
         self._prober = prober
-        self._answers: dict[str, Mapping[str, Any]] = {}
+        self._answers: dict[str, Answer] = {}
         self._open: dict[str, Request] = {}
         self.first_round = (0.0, 0.0)
         """When it began and ended."""

@@ -9,6 +9,7 @@ pytest.register_assert_rewrite("harness")
 
 from harness import Case, Node  # noqa: E402
 from lab import vm  # noqa: E402
+from lab.debian import DEFAULT_RELEASE  # noqa: E402
 from lab.lock import vm_lock  # noqa: E402
 
 
@@ -23,9 +24,15 @@ def running_vm() -> Iterator[None]:
 
 
 @pytest.fixture
-def node(running_vm: None, tmp_path: Path) -> Iterator[Node]:
+def debian() -> int:
+    """A test asks for another release by parametrizing this."""
+    return DEFAULT_RELEASE
+
+
+@pytest.fixture
+def node(running_vm: None, tmp_path: Path, debian: int) -> Iterator[Node]:
     with vm_lock():
-        vm.reset()
+        vm.reset(debian)
         try:
             yield Node(tmp_path)
         finally:

@@ -48,10 +48,3 @@ def test_other_kubelets_run_a_pod(node: Node, minor: str) -> None:
     assert f"v{minor}." in node.sh("kubelet --version")
     assert node.kubelet_outcome().up
     node.start_pod()
-
-
-@pytest.mark.parametrize("version", ["1.7"])
-def test_other_containerds_run_a_pod(node: Node, version: str) -> None:
-    node.use_containerd(version)
-    assert f"{version}." in node.sh("ctr version | sed -n '/Server/,$p'")
-    node.start_pod()

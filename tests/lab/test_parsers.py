@@ -38,9 +38,9 @@ def test_fstab(node: Node, content: bytes) -> None:
 def test_environment_file(node: Node, content: bytes) -> None:
     done = node.run(ENVIRONMENT, stdin=content)
     theirs = dict(pair.split("=", 1) for pair in os.fsdecode(done.stdout).split("\0") if pair[:2] in ("A=", "B="))
-    ours = environment_file.parse(content.decode(errors="replace"))
-    is_refused = any("\ufffd" in value for value in ours.values())
-    assert (None if is_refused else ours) == (None if done.returncode else theirs)
+    text = content.decode(errors="surrogateescape")
+    is_taken = all(each.is_utf_8 for each in environment_file.assignments(text))
+    assert (environment_file.parse(text) if is_taken else None) == (None if done.returncode else theirs)
 
 
 @seeded(100)

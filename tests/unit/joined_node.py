@@ -8,15 +8,14 @@ import socketserver
 import ssl
 import threading
 
-from ansible_collections.kubeready.node.plugins.module_utils.api.kubeconfig import outline_kubeconfig
+from ansible_collections.kubeready.node.plugins.module_utils.api.kubeconfig_outline import outline_kubeconfig
 from ansible_collections.kubeready.node.plugins.module_utils.errors import describe
-from ansible_collections.kubeready.node.plugins.module_utils.probes.registry import PROBES
 from ansible_collections.kubeready.node.plugins.plugin_utils.credentials.kubeconfig import read_kubeconfig
 from ansible_collections.kubeready.node.plugins.plugin_utils.errors import Undecidable
 from ansible_collections.kubeready.node.plugins.plugin_utils.node import Node
 from ansible_collections.kubeready.node.plugins.plugin_utils.survey import Survey
 from pki import issue
-from support import saved_facts
+from support import PROBES, saved_facts
 
 KUBECONFIG = "/etc/kubernetes/kubelet.conf"
 BOOTSTRAP = "/etc/kubernetes/bootstrap-kubelet.conf"

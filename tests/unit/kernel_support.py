@@ -3,11 +3,10 @@
 from pathlib import Path
 from unittest import mock
 
-from ansible_collections.kubeready.node.plugins.module_utils.probes.registry import PROBES
 from ansible_collections.kubeready.node.plugins.plugin_utils import judge
 from ansible_collections.kubeready.node.plugins.plugin_utils.node import Node
 from ansible_collections.kubeready.node.plugins.plugin_utils.survey import Survey
-from support import findings_of, saved_facts
+from support import PROBES, findings_of, saved_facts
 
 
 def node_facts(state="crash_looping", version=None, system=None, distribution=None, **settings):

@@ -7,7 +7,6 @@ from ansible_collections.kubeready.node.plugins.module_utils.change.fix_module i
 from ansible_collections.kubeready.node.plugins.module_utils.errors import describe
 from ansible_collections.kubeready.node.plugins.module_utils.fixes.service_edit import edit_service
 from ansible_collections.kubeready.node.plugins.module_utils.host import Completed
-from ansible_collections.kubeready.node.plugins.module_utils.probes.registry import PROBES
 from ansible_collections.kubeready.node.plugins.plugin_utils import gather, judge
 from ansible_collections.kubeready.node.plugins.plugin_utils.checks import (
     dns,
@@ -20,7 +19,7 @@ from ansible_collections.kubeready.node.plugins.plugin_utils.fixes.registry impo
 from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
 from ansible_collections.kubeready.node.plugins.plugin_utils.options import Options
 from ansible_collections.kubeready.node.plugins.plugin_utils.session import Session
-from support import findings_of
+from support import PROBES, findings_of
 
 CONFIG = "/var/lib/kubelet/config.yaml"
 EXTRA_ARGS = "/etc/default/kubelet"

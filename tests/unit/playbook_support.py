@@ -14,7 +14,8 @@ NO_PYTHON = "ansible_connection=local ansible_python_interpreter=/nowhere/python
 
 def command(directory, program, *arguments, collections=PROJECT / ".collections", programs=OWN_ANSIBLE):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
-    return subprocess.run(
+    environment["ANSIBLE_INJECT_FACT_VARS"] = "false"
+    done = subprocess.run(
         [programs / program, *map(str, arguments)],
         cwd=directory,
         env={**environment, "ANSIBLE_COLLECTIONS_PATH": str(collections), "ANSIBLE_HOME": str(directory / "home")},
@@ -24,3 +25,5 @@ def command(directory, program, *arguments, collections=PROJECT / ".collections"
         text=True,
         check=False,
     )
+    assert "[DEPRECATION WARNING]" not in done.stdout, done.stdout
+    return done

@@ -10,7 +10,6 @@ from ansible_collections.kubeready.node.plugins.module_utils.errors import NodeE
 from ansible_collections.kubeready.node.plugins.module_utils.fixes.last_good import keep_copy
 from ansible_collections.kubeready.node.plugins.module_utils.fixes.service import ensure_service
 from ansible_collections.kubeready.node.plugins.module_utils.fixes.service_edit import edit_service
-from ansible_collections.kubeready.node.plugins.module_utils.probes.registry import PROBES
 from ansible_collections.kubeready.node.plugins.plugin_utils import gather, judge
 from ansible_collections.kubeready.node.plugins.plugin_utils.checks import (
     cgroup_driver,
@@ -23,7 +22,7 @@ from ansible_collections.kubeready.node.plugins.plugin_utils.fixes.registry impo
 from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
 from ansible_collections.kubeready.node.plugins.plugin_utils.options import Options
 from ansible_collections.kubeready.node.plugins.plugin_utils.session import Session
-from support import findings_of, saved_facts
+from support import PROBES, findings_of, saved_facts
 
 CONFIG = "/etc/containerd/config.toml"
 SOCKET = "/run/containerd/containerd.sock"

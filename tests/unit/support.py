@@ -1,17 +1,26 @@
 """What the unit tests share: a node made of a folder, and nodes saved from the lab."""
 
 import base64
+import importlib
 import json
 from pathlib import Path
 
 from ansible_collections.kubeready.node.plugins.module_utils.change.change import Change
 from ansible_collections.kubeready.node.plugins.module_utils.errors import NodeError
 from ansible_collections.kubeready.node.plugins.module_utils.host import Completed, Host
+from ansible_collections.kubeready.node.plugins.module_utils.probes import loader
 from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
 from ansible_collections.kubeready.node.plugins.plugin_utils.judge import judge
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SAMPLES = FIXTURES / "samples"
+PROBE_FILES = {path.stem for path in Path(loader.__file__).parent.glob("*.py")} - {"loader", "runner"}
+PROBES = {
+    name: probe
+    for file in PROBE_FILES
+    for name, probe in vars(importlib.import_module(f"{loader.__package__}.{file}")).items()
+    if name.startswith("probe_")
+}
 
 
 class FolderHost(Host):

@@ -17,6 +17,7 @@ in_root() { chroot "$root" "$@"; }
 
 configure_node() {
     cp -r --no-preserve=all "$recipe/files/." "$root"
+    cp "$recipe/sitecustomize.py" "$root"/etc/python3.*/
     echo "UUID=$root_uuid / ext4 defaults,noatime 0 0" > "$root/etc/fstab"
     mkdir -p "$root/opt/cni" "$root/etc/kubernetes/manifests"
     ln -s /usr/lib/cni "$root/opt/cni/bin"
@@ -28,8 +29,14 @@ configure_node() {
     echo 'admin ALL=(ALL) NOPASSWD: ALL' > "$root/etc/sudoers.d/admin"
     echo "$public_key" > "$root/etc/ssh/authorized_keys"
     in_root systemctl --quiet --root=/ enable kubelet containerd
-    in_root systemctl --quiet --root=/ disable docker.service docker.socket lxc lxc-net lxc-monitord lxcfs
-    in_root systemctl --quiet --root=/ disable lxd.service lxd.socket lxd-containers.service
+    if [[ -e $root/usr/bin/lxc-start ]]; then
+        in_root systemctl --quiet --root=/ disable docker.service docker.socket lxc lxc-net lxc-monitord lxcfs
+        in_root systemctl --quiet --root=/ disable lxd.service lxd.socket lxd-containers.service
+    fi
+    # A newer sshd shuts out whoever keeps knocking while it boots.
+    if grep -qi PerSourcePenalties "$root/usr/sbin/sshd"; then
+        echo 'PerSourcePenalties no' >> "$root/etc/ssh/sshd_config.d/lab.conf"
+    fi
     in_root systemctl --quiet --root=/ mask getty.target apt-daily.timer apt-daily-upgrade.timer dpkg-db-backup.timer \
         e2scrub_all.timer e2scrub_reap.service fstrim.timer systemd-tmpfiles-clean.timer systemd-logind.service \
         modprobe@{configfs,dm_mod,drm,efi_pstore,fuse}.service sys-kernel-{config,debug,tracing}.mount \
@@ -69,8 +76,8 @@ build_initrd() {
         echo '#!/bin/busybox sh'
         for module in $(in_root modprobe -S "$kernel" --show-depends -a virtio_pci virtio_blk |
             awk '$1 == "insmod" && !seen[$2]++ {print $2}'); do
-            cp "$root$module" "$work"
-            echo "/bin/busybox insmod /${module##*/}"
+            xz --decompress --force --stdout "$root$module" > "$work/$(basename "$module" .xz)"
+            echo "/bin/busybox insmod /$(basename "$module" .xz)"
         done
         echo '/bin/busybox mount -t devtmpfs dev /dev'
         echo '/bin/busybox mount -t ext4 /dev/vda3 /root'

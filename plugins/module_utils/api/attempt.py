@@ -11,7 +11,8 @@ from typing import Literal, Mapping, NamedTuple, TypedDict
 from ..errors import NodeError
 from ..formats.proxy_environment import proxy_variable
 from . import connection
-from .connection import Deadline, Endpoint, Failed, Step
+from .connection import Deadline, Failed, Step
+from .endpoint import Endpoint
 from .kubeconfig import Kubeconfig
 from .pem import Material, certificates_in, load_identity, new_context
 

@@ -6,30 +6,18 @@ The controller parses its outline, and sends back the placeholders of the curren
 from __future__ import annotations
 
 import base64
-import hashlib
 import os
 import re
 from typing import TypedDict
 
-from ..errors import NodeError, describe
+from ..errors import NodeError
 from ..formats.outline import Outline
 from ..host import Host
+from .kubeconfig_outline import PUBLIC_WORDS, fingerprint
 from .pem import Material, read_material
 
-CLUSTER_FIELDS = ("server", "certificate-authority", "certificate-authority-data", "tls-server-name", "proxy-url")
-USER_FIELDS = ("client-certificate", "client-certificate-data", "client-key", "client-key-data", "token", "tokenFile")
-INSECURE = "insecure-skip-tls-verify"
-_STRUCTURE = ("current-context", "contexts", "context", "clusters", "cluster", "users", "user", "name")
-_PUBLIC = frozenset((*CLUSTER_FIELDS, *USER_FIELDS, INSECURE, *_STRUCTURE))
 # People paste a key where its path belongs, so only what looks like a path is opened or named.
 _NOT_A_PATH = re.compile(r"[\n\0]|-----|LS0tLS1|.{200}")
-
-
-class KubeconfigOutline(TypedDict):
-    path: str
-    text: str | None
-    """None if the file is absent or unreadable."""
-    error: str | None
 
 
 class Selection(TypedDict):
@@ -43,23 +31,11 @@ class Selection(TypedDict):
     insecure: bool
 
 
-def outline_kubeconfig(host: Host, path: str) -> KubeconfigOutline:
-    try:
-        document = host.read(path)
-    except (OSError, NodeError) as error:
-        return KubeconfigOutline(path=path, text=None, error=describe(error))
-    return KubeconfigOutline(path=path, text=None if document is None else Outline(document, _PUBLIC).text, error=None)
-
-
-def fingerprint(outline: str) -> str:
-    return hashlib.sha256(outline.encode()).hexdigest()[:16]
-
-
 class Kubeconfig:
     def __init__(self, host: Host, selection: Selection) -> None:
         self._host, self._lines = host, selection["lines"]
         self.path, self.insecure = selection["path"], selection["insecure"]
-        outline = Outline(host.read(self.path) or "", _PUBLIC)
+        outline = Outline(host.read(self.path) or "", PUBLIC_WORDS)
         if fingerprint(outline.text) != selection["fingerprint"]:
             raise NodeError(f"{self.path} changed during the audit")
         self._values = {field: outline.restore(value) for field, value in selection["placeholders"].items()}

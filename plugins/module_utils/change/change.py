@@ -46,7 +46,7 @@ class Change:
             if self.host.read_bytes(target) != content:
                 raise NodeError(f"{path} does not read back as it was written")
             if expected is None:
-                self._label(target)
+                self.label(target)
 
         require_unchanged()
         self._replace(target, f"{path}: {why}", {"type": "file", "sha256": digest(content)}, replace, secret)
@@ -90,6 +90,11 @@ class Change:
         """Tell the operator something that is neither a change nor a failure."""
         self._notes.append(scrub(text))
 
+    def label(self, path: str) -> None:
+        """Give something new the SELinux label that its path calls for."""
+        if self.host.exists("/sys/fs/selinux/enforce") and self.host.which("restorecon"):
+            self.host.output(["restorecon", path])
+
     def result(self) -> dict[str, Any]:
         return {
             "changed": bool(self._changes),
@@ -121,9 +126,4 @@ class Change:
         self._make_directory(os.path.dirname(directory))
         self._log.record("directory", f"{directory}: create", {"path": directory})
         os.mkdir(self.host.path(directory), 0o755)
-        self._label(directory)
-
-    def _label(self, path: str) -> None:
-        """Give something new the SELinux label that its path calls for."""
-        if self.host.exists("/sys/fs/selinux/enforce") and self.host.which("restorecon"):
-            self.host.output(["restorecon", path])
+        self.label(directory)

@@ -9,7 +9,6 @@ import stat
 from .. import boot, systemd
 from ..change.change import Change
 from ..errors import NodeError
-from ..host import Host
 from ..probes.kmsg import DEVICE, KMSG, OWN_UNIT, Kmsg, applies_rules, open_error, probe_kmsg
 from ..probes.system import container_of
 
@@ -59,12 +58,14 @@ def _replace(change: Change, kmsg: Kmsg) -> None:
     host = change.host
     link = os.readlink(host.path(KMSG)) if os.path.islink(host.path(KMSG)) else None
     details = {"path": KMSG, "was": kmsg["found"], "link": link}
-    change.act(f"{KMSG}: make it character device 1:11 (was {kmsg['found']})", "device", details, lambda: _mknod(host))
+    change.act(
+        f"{KMSG}: make it character device 1:11 (was {kmsg['found']})", "device", details, lambda: _mknod(change)
+    )
 
 
-def _mknod(host: Host) -> None:
+def _mknod(change: Change) -> None:
     """What is there gives way only to a node that has been seen to open."""
-    beside = "/dev/.kmsg.kubeready~"
+    host, beside = change.host, "/dev/.kmsg.kubeready~"
 
     def discard() -> None:
         with contextlib.suppress(FileNotFoundError):
@@ -80,8 +81,7 @@ def _mknod(host: Host) -> None:
         raise _Denied from None
     finally:
         discard()
-    if host.exists("/sys/fs/selinux/enforce") and host.which("restorecon"):
-        host.output(["restorecon", KMSG])
+    change.label(KMSG)
 
 
 def _persist(change: Change) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Iterator, NamedTuple
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*\Z")
 # A carriage return ends a line too.
@@ -12,21 +13,36 @@ _QUOTED = re.compile(r"""[ \t]*(?:'([^']*)'?|"((?:\\.|[^"\\])*)"?)""", re.S)
 _BARE = re.compile(r"[ \t]*((?:\\.|[^\r\n\\])*)", re.S)
 
 
+class Assignment(NamedTuple):
+    name: str
+    value: str
+    line: int
+
+    @property
+    def has_valid_name(self) -> bool:
+        return bool(_NAME.match(self.name))
+
+    @property
+    def is_utf_8(self) -> bool:
+        """For text that was decoded with surrogateescape. One that is not makes systemd drop the whole file."""
+        return not any("\udc80" <= character <= "\udcff" for character in self.name + self.value)
+
+
 def parse(text: str) -> dict[str, str]:
-    """Return the assignments; the last one of a name wins. Like systemd, pass over what is no assignment."""
-    values: dict[str, str] = {}
-    position = 0
-    while True:
-        position = _end(_SKIPPED, text, position)
-        if position >= len(text):
-            return values
-        key_end = _end(_KEY, text, position)
-        name = text[position:key_end].strip(" \t")
-        position = key_end
-        if text.startswith("=", position):
-            value, position = _value(text, position + 1)
-            if _NAME.match(name):
-                values[name] = value
+    """Return the variables; the last assignment to a name wins."""
+    return {each.name: each.value for each in assignments(text) if each.has_valid_name}
+
+
+def assignments(text: str) -> Iterator[Assignment]:
+    """Like systemd, pass over a line with no `=`."""
+    position, line = 0, 1
+    while (start := _end(_SKIPPED, text, position)) < len(text):
+        end = _end(_KEY, text, start)
+        if text.startswith("=", end):
+            name = text[start:end].strip(" \t")
+            value, end = _value(text, end + 1)
+            yield Assignment(name, value, line + text.count("\n", position, start))
+        position, line = end, line + text.count("\n", position, end)
 
 
 def _end(pattern: re.Pattern[str], text: str, position: int) -> int:

@@ -6,6 +6,8 @@ import ipaddress
 import re
 from typing import Mapping
 
+from .address import parse_address
+
 
 def proxy_variable(environment: Mapping[str, str], scheme: str, host: str, port: int) -> str | None:
     """Return the name of the variable whose proxy a request goes to, or None if it goes direct."""
@@ -14,7 +16,7 @@ def proxy_variable(environment: Mapping[str, str], scheme: str, host: str, port:
     if variable is None or re.search(r"%(?![0-9A-Fa-f]{2})", environment[variable]):
         return None
     host = host.lower()
-    address = _address(host)
+    address = parse_address(host)
     if host == "localhost" or (address is not None and address.is_loopback):
         return None
     exceptions = environment.get(_first_set(environment, "NO_PROXY") or "", "").lower().split(",")
@@ -27,7 +29,7 @@ def _first_set(environment: Mapping[str, str], name: str) -> str | None:
 
 def _covers(entry: str, host: str, port: int) -> bool:
     """A name is never resolved, so a range covers only a server that is given by address."""
-    address = _address(host)
+    address = parse_address(host)
     if entry == "*":
         return True
     if "/" in entry:
@@ -40,14 +42,7 @@ def _covers(entry: str, host: str, port: int) -> bool:
             return False
         entry = with_port[1] or with_port[2] or ""
     if address is not None:
-        return address == _address(entry)
+        return address == parse_address(entry)
     if entry.startswith(("*.", ".")):
         return host.endswith(entry.lstrip("*"))
     return bool(entry) and (host == entry or host.endswith(f".{entry}"))
-
-
-def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(text)
-    except ValueError:
-        return None

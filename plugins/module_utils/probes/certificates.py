@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import TypedDict
 
-from ..api.connection import Endpoint
+from ..api.endpoint import Endpoint
 from ..api.kubeconfig import Kubeconfig, Selection
 from ..api.pem import Pem, describe_pem, read_material
 from ..host import Host

@@ -10,6 +10,7 @@ from ..boot_loader import find_loader, running_words
 from ..errors import NodeError, describe
 from ..formats import kernel_args, mountinfo
 from ..host import Host
+from .system import container_of
 
 ROOT = "/sys/fs/cgroup"
 Mode = Literal["v1", "hybrid", "v2", "none"]
@@ -59,7 +60,9 @@ def probe_cgroups(host: Host) -> Cgroups:
     )
 
 
-def probe_boot(host: Host) -> Boot:
+def probe_boot(host: Host) -> Boot | None:
+    if container_of(host):
+        return None
     said = host.run(["systemctl", "--version"]).out if systemd.is_running(host) else ""
     version, default = re.match(r"systemd (\d+)", said), re.search(r"default-hierarchy=(\w+)", said)
     boot = Boot(

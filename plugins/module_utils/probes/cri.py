@@ -9,6 +9,7 @@ from typing import Literal, TypedDict
 from .. import grpc
 from ..errors import describe
 from ..host import Host
+from ..runtime_log import complaint
 from ..scrub import scrub
 
 _APIS = ("v1", "v1alpha2")
@@ -35,8 +36,21 @@ class Cri(TypedDict):
     """The cgroup driver that the daemon was started with, however it tells."""
 
 
+class Endpoint(TypedDict):
+    cri: Cri
+    real_path: str
+    log: list[str]
+    """Why a runtime that is up serves no CRI, if it says."""
+
+
 def call(host: Host, socket_path: str, api: str, method: str, request: bytes = b"") -> grpc.Message:
     return grpc.call(host.path(socket_path), f"/runtime.{api}.RuntimeService/{method}", host.patience, request)
+
+
+def probe_endpoint(host: Host, socket_path: str, invocation: str) -> Endpoint:
+    cri = probe_cri(host, socket_path)
+    log = complaint(host, invocation) if cri["state"] == "no_cri" else []
+    return Endpoint(cri=cri, real_path=host.realpath(socket_path), log=log)
 
 
 def probe_cri(host: Host, socket_path: str) -> Cri:

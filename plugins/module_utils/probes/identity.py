@@ -31,7 +31,11 @@ def probe_identity(host: Host) -> Identity:
 
 def digest_of(host: Host, path: str) -> str | None:
     try:
-        text = (host.read(path) or "").strip().lower()
+        return digest_of_id(host.read(path) or "")
     except PermissionError:  # In a user namespace, the firmware's files are the host's.
         return None
-    return hashlib.sha256(text.encode()).hexdigest()[:16] if text else None
+
+
+def digest_of_id(text: str) -> str | None:
+    stated = text.strip().lower()
+    return hashlib.sha256(stated.encode()).hexdigest()[:16] if stated else None

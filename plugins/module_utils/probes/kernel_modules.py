@@ -9,6 +9,7 @@ from typing import Literal, TypedDict
 
 from .. import boot
 from ..formats import modprobe_conf
+from ..formats.garbled import line_meant_for
 from ..formats.modprobe_conf import module_name
 from ..host import Host
 
@@ -28,6 +29,7 @@ class Module(TypedDict):
     blacklisted_by: str | None
     """A blacklisted module loads by hand, and not from modules-load.d."""
     listed_in: str | None
+    garbled_in: str | None
     script: str | None
     """A boot script that runs modprobe for it."""
 
@@ -45,7 +47,8 @@ def probe_kernel_modules(host: Host, names: list[str]) -> KernelModules:
     builtin = _builtin(host, directory, release, names)
     index = host.read(f"{directory}/modules.dep")
     denied, blacklisted = _policies(host)
-    listed = _listed(host)
+    lists = {path: host.lines(path) for path in host.drop_ins(boot.config_directories("modules-load.d"))}
+    listed = _listed(host, lists)
     scripts = [command for command in boot.commands(host) if "modprobe" in command.text]
     is_locked = (host.read("/proc/sys/kernel/modules_disabled") or "").strip() == "1"
     modules = {}
@@ -59,6 +62,7 @@ def probe_kernel_modules(host: Host, names: list[str]) -> KernelModules:
             denied_by=next((denied[module] for module in needed if module in denied), lock),
             blacklisted_by=blacklisted.get(name),
             listed_in=listed.get(name),
+            garbled_in=None if name in listed else line_meant_for(name, lists),
             script=next((line.where for line in scripts if re.search(rf"modprobe\b.*\b{name}\b", line.text)), None),
         )
     return KernelModules(directory=directory, has_directory=index is not None, modules=modules)
@@ -98,10 +102,10 @@ def _policies(host: Host) -> tuple[dict[str, str], dict[str, str]]:
     return denied, blacklisted
 
 
-def _listed(host: Host) -> dict[str, str]:
+def _listed(host: Host, lists: dict[str, list[str]]) -> dict[str, str]:
     listed = _from_kernel_argument(host, "modules_load")
-    for path in host.drop_ins(boot.config_directories("modules-load.d")):
-        listed.update((name, f"{path}:{number}") for number, name in modprobe_conf.listed(host.lines(path)))
+    for path, lines in lists.items():
+        listed.update((name, f"{path}:{number}") for number, name in modprobe_conf.listed(lines))
     return listed
 
 

@@ -9,7 +9,7 @@ import time
 from typing import Literal, TypedDict
 
 from .. import kubelet_startup, service_command, systemd
-from ..api.kubeconfig import KubeconfigOutline, outline_kubeconfig
+from ..api.kubeconfig_outline import KubeconfigOutline, outline_kubeconfig
 from ..change.pending import is_restart_pending
 from ..host import Host
 from .distribution import DistributionLaunch, describe_distribution

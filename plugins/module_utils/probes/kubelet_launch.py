@@ -10,7 +10,7 @@ from ..errors import NodeError
 from ..formats import flags
 from ..host import Host
 from ..scrub import scrub
-from ..service_command import Command
+from ..service_command import BadLine, Command
 from .files import RawFile, probe_file
 
 DEFAULT_ROOT = "/var/lib/kubelet"
@@ -36,6 +36,7 @@ class Launch(TypedDict):
     flag_error: str | None
     """What the binary itself says against these flags."""
     missing_environment_files: list[str]
+    bad_lines: list[BadLine]
     drop_ins_opted_in: bool
     """1.28 and 1.29 take --config-dir only with an environment variable."""
     config: RawFile | None
@@ -61,8 +62,6 @@ def describe_launch(host: Host, command: Command) -> Launch:
     args = command.argv[1:]
     found = host.exists(binary)
     version, flag_error = ask_binary(host, binary, args) if found else (None, None)
-    for path in command.refused_files:
-        flag_error = f"systemd refuses {path}, as a value in it is not UTF-8"
     config, config_dir = flags.last(args, "config"), flags.last(args, "config-dir")
     return Launch(
         binary=binary,
@@ -78,6 +77,7 @@ def describe_launch(host: Host, command: Command) -> Launch:
         ],
         flag_error=flag_error,
         missing_environment_files=command.missing_files,
+        bad_lines=list(command.bad_lines),
         drop_ins_opted_in="KUBELET_CONFIG_DROPIN_DIR_ALPHA" in command.environment,
         config=probe_file(host, config) if config else None,
         drop_ins=_drop_ins(host, config_dir) if config_dir else [],

@@ -22,8 +22,39 @@ def load_probe(request: Mapping[str, Any]) -> Callable[..., object]:
     return probe
 
 
-def _shipped() -> object:
-    """Never called. Ansible ships what it sees imported."""
-    from .registry import PROBES
-
-    return PROBES
+def _shipped() -> None:
+    """Never called. Ansible ships to the node what it sees imported."""
+    from . import (  # noqa: F401
+        apiserver,
+        capacity,
+        certificates,
+        cgroups,
+        checkpoints,
+        confinement,
+        conntrack,
+        control_plane,
+        cri,
+        distribution,
+        docker,
+        files,
+        filesystems,
+        guest,
+        healthz,
+        identity,
+        inotify,
+        install,
+        kernel_modules,
+        kmsg,
+        kubelet,
+        kubelet_launch,
+        network,
+        pod_cgroups,
+        ports,
+        resolvers,
+        runtime,
+        swap,
+        sysctl,
+        system,
+        traffic,
+        volumes,
+    )

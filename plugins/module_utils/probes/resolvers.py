@@ -6,6 +6,7 @@ import re
 from typing import TypedDict
 
 from .. import systemd
+from ..formats.garbled import line_meant_for
 from ..host import Host
 
 HOST_FILE = "/etc/resolv.conf"
@@ -33,6 +34,7 @@ class Writer(TypedDict):
 class ResolvConf(TypedDict):
     nameservers: list[Nameserver] | None
     """None if the file is absent."""
+    garbled_in: str | None
     target: str
     """The path, with links followed."""
     writer: Writer | None
@@ -46,10 +48,7 @@ class Resolvers(TypedDict):
 
 
 def probe_resolvers(host: Host, paths: list[str], kubelet_root: str) -> Resolvers:
-    files = {
-        path: ResolvConf(nameservers=_nameservers(host, path), target=host.realpath(path), writer=None)
-        for path in (*paths, HOST_FILE, *UPLINK_FILES)
-    }
+    files = {path: _read(host, path) for path in (*paths, HOST_FILE, *UPLINK_FILES)}
     written = [
         (file, name)
         for file in files.values()
@@ -62,16 +61,19 @@ def probe_resolvers(host: Host, paths: list[str], kubelet_root: str) -> Resolver
     return Resolvers(files=files, coredns_reads_file=_coredns_reads_file(host, kubelet_root))
 
 
-def _nameservers(host: Host, path: str) -> list[Nameserver] | None:
+def _read(host: Host, path: str) -> ResolvConf:
     """Unlike the C library, the kubelet takes an indented line too."""
-    if not host.exists(path):
-        return None
-    lines = (line.split() for line in host.lines(path))
-    return [
-        Nameserver(address=fields[1][:64], line=number)
-        for number, fields in enumerate(lines, 1)
-        if len(fields) > 1 and fields[0] == "nameserver"
-    ]
+    nameservers, others = [], host.lines(path)
+    for index, fields in enumerate(map(str.split, others)):
+        if len(fields) > 1 and fields[0] == "nameserver":
+            nameservers.append(Nameserver(address=fields[1][:64], line=index + 1))
+            others[index] = ""
+    return ResolvConf(
+        nameservers=nameservers if host.exists(path) else None,
+        garbled_in=line_meant_for("nameserver", {path: others}),
+        target=host.realpath(path),
+        writer=None,
+    )
 
 
 def _coredns_reads_file(host: Host, kubelet_root: str) -> bool | None:

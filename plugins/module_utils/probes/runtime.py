@@ -11,7 +11,6 @@ from ..change.state import STATE_DIRECTORY
 from ..formats import flags
 from ..host import Host
 from ..runtime_log import complaint
-from .cri import Cri, probe_cri
 from .files import RawFile, probe_file
 
 CONTAINERD_CONFIG = "/etc/containerd/config.toml"
@@ -64,13 +63,6 @@ class Runtimes(TypedDict):
     docker: Docker | None
 
 
-class Endpoint(TypedDict):
-    cri: Cri
-    real_path: str
-    log: list[str]
-    """Why a runtime that is up serves no CRI, if it says."""
-
-
 def probe_runtimes(host: Host) -> Runtimes:
     names = [f"{name}.{kind}" for name in UNITS.values() for kind in ("service", "socket")]
     units = dict(zip(names, systemd.units(host, *names)))
@@ -85,12 +77,6 @@ def probe_runtimes(host: Host) -> Runtimes:
         crio=_crio(host, services["crio"]["unit"]) if "crio" in services else None,
         docker=_docker(host, services["docker"]["unit"]) if "docker" in services else None,
     )
-
-
-def probe_endpoint(host: Host, socket_path: str, invocation: str) -> Endpoint:
-    cri = probe_cri(host, socket_path)
-    log = complaint(host, invocation) if cri["state"] == "no_cri" else []
-    return Endpoint(cri=cri, real_path=host.realpath(socket_path), log=log)
 
 
 def probe_matches(host: Host, patterns: list[str]) -> dict[str, list[str]]:

@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from .. import boot, systemd
 from ..formats import environment_file, sysctl_conf
+from ..formats.garbled import line_meant_for
 from ..formats.sysctl_conf import Assignment
 from ..host import Host
 
@@ -31,22 +32,30 @@ class Sysctl(TypedDict):
     at_boot: Setting | None
     on_reload: Setting | None
     """From /etc/sysctl.conf, which `sysctl --system` reads last."""
+    garbled_in: str | None
 
 
 def probe_sysctl(host: Host, keys: list[str]) -> dict[str, Sysctl]:
-    ordered = host.drop_ins(boot.config_directories("sysctl.d"))
-    early = [*_kernel_arguments(host), *_read(host, ordered)]
+    files = {path: host.lines(path) for path in host.drop_ins(boot.config_directories("sysctl.d"))}
+    early = [*_kernel_arguments(host), *_read(host, list(files))]
     late = _read(host, _later_files(host))
     by_hand = _read(host, [_SYSCTL_CONF])
-    return {
-        key: Sysctl(
+
+    def describe(key: str) -> Sysctl:
+        at_boot = _setting(late, key, can_override=False) or _setting(early, key, can_override=True)
+        return Sysctl(
             value=read_value(host, key),
             writable=os.access(host.path(sysctl_conf.proc_path(key)), os.W_OK),
-            at_boot=_setting(late, key, can_override=False) or _setting(early, key, can_override=True),
+            at_boot=at_boot,
             on_reload=_setting(by_hand, key, can_override=False),
+            garbled_in=None if at_boot else line_meant_for(key, files),
         )
-        for key in keys
-    }
+
+    return {key: describe(key) for key in keys}
+
+
+def ufw_is_on(host: Host) -> bool:
+    return environment_file.parse(host.read("/etc/ufw/ufw.conf") or "").get("ENABLED") == "yes"
 
 
 def read_value(host: Host, key: str) -> str | None:
@@ -78,7 +87,7 @@ def _kernel_arguments(host: Host) -> list[Assignment]:
 def _later_files(host: Host) -> list[str]:
     """Return the files that are applied after all of sysctl.d."""
     files = [] if systemd.is_running(host) else [_SYSCTL_CONF]
-    if environment_file.parse(host.read("/etc/ufw/ufw.conf") or "").get("ENABLED") == "yes":
+    if ufw_is_on(host):
         ufw = environment_file.parse(host.read("/etc/default/ufw") or "").get("IPT_SYSCTL")
         files += [ufw] if ufw and "ufw.service" in boot.enabling_links(host) else []
     return files

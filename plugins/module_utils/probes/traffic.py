@@ -11,6 +11,7 @@ from typing import Iterator, Mapping, TypedDict
 from .. import systemd
 from ..formats import environment_file
 from ..host import Host
+from .sysctl import ufw_is_on
 
 _FIREWALLS = ("firewalld", "ufw", "nftables", "iptables", "netfilter-persistent", "shorewall")
 _PROXIED_UNITS = ["containerd.service", "crio.service", "kubelet.service"]
@@ -53,8 +54,7 @@ def _firewalls(host: Host) -> list[str]:
     units = systemd.units(host, *(f"{name}.service" for name in _FIREWALLS))
     active = [name for name, unit in zip(_FIREWALLS, units) if unit["active_state"] == "active"]
     # Ubuntu starts ufw's unit even where ufw is off.
-    has_ufw = environment_file.parse(host.read("/etc/ufw/ufw.conf") or "").get("ENABLED") == "yes"
-    return [name for name in active if name != "ufw" or has_ufw]
+    return [name for name in active if name != "ufw" or ufw_is_on(host)]
 
 
 def _environments(host: Host) -> Iterator[tuple[str, Mapping[str, str]]]:

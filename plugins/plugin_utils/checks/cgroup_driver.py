@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...module_utils.probes.pod_cgroups import PodCgroups, probe_pod_cgroups
 from ..errors import Undecidable
-from ..findings import Finding, Fix, Remedy, automatic, moments
+from ..findings import Finding, Fix, Remedy, automatic, kubelet_restart, moments
 from ..node import Node
 from ..runtime.driver import takes_driver_from_cri
 from ..runtime.facts import configured_by, is_serving, runs_with_its_files
@@ -88,7 +88,7 @@ def _fix(node: Node, cgroups: PodCgroups, now: Drivers, later: Drivers) -> Fix:
         if now.runtime != later.runtime:
             is_broken = any(file_findings(node))
             return Fix(f"Repair {name}'s configuration, and restart it.") if is_broken else restart_fix(node, name)
-        restart = Remedy("service", {"name": node.kubelet["unit"]["name"], "state": "restarted"}, starts_kubelet=True)
+        restart = kubelet_restart(node.kubelet["unit"]["name"])
         return automatic("Restart the kubelet, whose files are right.", restart, needs=("restart",))
     wanted = _safer_driver(node, cgroups, now)
     if later.runtime == wanted:

@@ -32,7 +32,7 @@ class CgroupFacts(TypedDict):
 
 
 def gather(survey: Survey, node: Node) -> CgroupFacts:
-    boot = None if node.container else survey.maybe(probe_boot)
+    boot = survey.maybe(probe_boot)
     return CgroupFacts(now=survey.ask(probe_cgroups), boot=boot)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...module_utils.probes.volumes import Retry, probe_claim_retries
-from ..findings import Finding, Fix, Remedy, automatic
+from ..findings import Finding, Fix, automatic, kubelet_restart
 from ..logs.phrases import squeeze
 from ..logs.signatures.kubelet_running import VOLUMES
 from ..logs.signatures.signature import Weight
@@ -32,7 +32,7 @@ def check(retries: list[Retry], node: Node) -> Iterator[Finding]:
         pod, claim, name = retry["pod"], retry["claim"], node.kubelet["unit"]["name"]
         if retry["pod_is_gone"]:
             summary = f"pod {pod} is gone, and the kubelet still retries its missing claim {claim}"
-            remedy = Remedy("service", {"name": name, "state": "restarted"}, starts_kubelet=True)
+            remedy = kubelet_restart(name)
             fix = automatic(f"Restart {name}: the retries live only in its memory.", remedy, needs=("restart",))
         else:
             summary = f"pod {pod} needs the claim {claim}, which the kubelet cannot find"

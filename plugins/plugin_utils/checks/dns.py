@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import ipaddress
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ...module_utils.change.guards import belongs_to_package
+from ...module_utils.formats import garbled
+from ...module_utils.formats.address import Address, parse_address
 from ...module_utils.probes.resolvers import (
     HOST_FILE,
     RESOLVED_UPLINKS,
@@ -53,6 +54,8 @@ def check(facts: Resolvers, node: Node) -> Iterator[Finding]:
         else:
             summary = f"once a kubelet is installed: {fault.summary}"
             yield replace(fault, severity="warning", summary=summary, blocks_install=fault.blocks_now)
+    if chosen.value in facts["files"]:
+        yield from _bad_lines(facts["files"][chosen.value], chosen.value)
 
 
 def pod_nameservers(file: ResolvConf) -> list[Nameserver]:
@@ -70,11 +73,20 @@ def looping(file: ResolvConf, cluster_dns: list[str]) -> list[Nameserver]:
     ]
 
 
-def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        address = ipaddress.ip_address(text)
-    except ValueError:
-        return None
+def _bad_lines(file: ResolvConf, path: str) -> Iterator[Finding]:
+    faults = {
+        f"{path}:{each['line']}": "no IP address" for each in pod_nameservers(file) if not _address(each["address"])
+    }
+    if file["garbled_in"]:
+        faults[file["garbled_in"]] = garbled.WHY
+    for where, fault in faults.items():
+        yield Finding(
+            ID, "warning", f"{where} gives pods no nameserver: it has {fault}", [where], Fix(f"Correct {where}.")
+        )
+
+
+def _address(text: str) -> Address | None:
+    address = parse_address(text)
     return getattr(address, "ipv4_mapped", None) or address
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ...module_utils.formats import garbled
 from ...module_utils.probes.kernel_modules import KernelModules, Module, probe_kernel_modules
 from ..findings import Finding, Fix, Moment, Remedy, automatic, moments
 from ..node import Node
@@ -37,7 +38,7 @@ def check(facts: KernelModules, node: Node) -> Iterator[Finding]:
     for fault, names in groups.items():
         users = " and ".join(dict.fromkeys(needs[name].by for name in names))
         summary = f"{', '.join(names)} {'are' if names[1:] else 'is'} {fault.problem}; needed by {users}"
-        evidence = [line for name in names for line in (*_policy(name, modules[name]), needs[name].source) if line]
+        evidence = [line for name in names for line in (*_obstacles(name, modules[name]), needs[name].source) if line]
         fix = _fix(fault, names, loadable, facts)
         yield Finding(
             "modules.missing", fault.severity, summary, list(dict.fromkeys(evidence)), fix, fault.when, subject=names[0]
@@ -79,11 +80,13 @@ def _loads_at_boot(module: Module) -> bool:
     return bool(module["script"] or (module["listed_in"] and not module["blacklisted_by"]))
 
 
-def _policy(name: str, module: Module) -> Iterator[str]:
+def _obstacles(name: str, module: Module) -> Iterator[str]:
     if module["denied_by"]:
         yield module["denied_by"]
     if module["blacklisted_by"]:
         yield f"{module['blacklisted_by']} blacklists {name}"
+    if module["garbled_in"]:
+        yield f"{module['garbled_in']} does not load {name}, as it has {garbled.WHY}"
 
 
 def _fix(fault: _Fault, names: list[str], loadable: list[str], facts: KernelModules) -> Fix:

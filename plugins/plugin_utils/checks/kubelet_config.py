@@ -70,6 +70,9 @@ def check_files(_: None, node: Node) -> Iterator[Finding]:
             yield _from_problem(Problem(kind="invalid", where=later["where"], text=later["text"]), node)
     for stray in node.config["stray_keys"]:
         yield _from_stray(stray, node)
+    for line in node.config["skipped_lines"]:
+        where = line["where"]
+        yield Finding(INVALID, "warning", f"{line['text']} ({where})", [where], Fix(f"Correct {where}."))
 
 
 def check_values(facts: Surroundings, node: Node) -> Iterator[Finding]:

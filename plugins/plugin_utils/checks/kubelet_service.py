@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from ...module_utils.probes.healthz import probe_healthz
 from ...module_utils.probes.kubelet import LONGEST_START_SECONDS
-from ..findings import Finding, Fix, Remedy, automatic, moments
+from ..findings import Finding, Fix, Remedy, automatic, kubelet_restart, moments
 from ..node import Node
 from ..survey import Survey
 from ..topic import Topic
@@ -74,7 +74,7 @@ def _down(node: Node, evidence: list[str]) -> Finding:
     name, when = unit["name"], moments(now=True, next_boot=not unit["enabled"])
     if not unit["enabled"] and not unit["masked"]:
         evidence = [*evidence, f"{name} is not enabled at boot"]
-    remedy = Remedy("service", {"name": name, "state": "restarted"}, starts_kubelet=True)
+    remedy = kubelet_restart(name)
     verb = "Restart" if unit["active_state"] in ("active", "activating") else "Start"
     fix = automatic(f"{verb} {name}{'' if unit['enabled'] else ', and enable it'}.", remedy, needs=node.restart_consent)
     subject = FAILING if state in ("crash_looping", "failed", "starting") else ""
@@ -84,7 +84,7 @@ def _down(node: Node, evidence: list[str]) -> Finding:
 def _restart(node: Node, text: str) -> Fix:
     if not node.kubelet["unit"]["installed"]:
         return Fix(text)
-    remedy = Remedy("service", {"name": node.kubelet["unit"]["name"], "state": "restarted"}, starts_kubelet=True)
+    remedy = kubelet_restart(node.kubelet["unit"]["name"])
     return automatic(text, remedy, needs=("restart",))
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import ipaddress
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...module_utils.formats.address import parse_address
 from ...module_utils.probes.ports import Holder, Port, probe_ports
 from ..errors import Undecidable
 from ..findings import Finding, Fix
@@ -65,15 +65,8 @@ def _listeners(node: Node) -> Iterator[Listener]:
         Listener("readOnlyPort", address, read_only),
         Listener("healthzPort", node.setting("healthzBindAddress"), node.setting("healthzPort")),
     ]
-    return (each for each in wanted if isinstance(each.port, int) and 0 < each.port < 2**16 and _is_ip(each.address))
-
-
-def _is_ip(address: object) -> bool:
-    try:
-        ipaddress.ip_address(str(address))
-    except ValueError:
-        return False
-    return True
+    in_use = (each for each in wanted if isinstance(each.port, int) and 0 < each.port < 2**16)
+    return (each for each in in_use if parse_address(str(each.address)))
 
 
 def _is_own(port: Port, listener: Listener, node: Node) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from ...module_utils.formats import garbled
 from ...module_utils.formats.sysctl_conf import same_value
 from ...module_utils.probes.sysctl import Sysctl, probe_sysctl
 from ..findings import Finding, Fix
@@ -53,6 +54,8 @@ def can_persist(sysctl: Sysctl) -> bool:
 def evidence_of(key: str, sysctl: Sysctl) -> str:
     setting = sysctl["at_boot"]
     at_boot = f"{setting['where']} sets {setting['value']} at boot" if setting else "no file sets it at boot"
+    if sysctl["garbled_in"]:
+        at_boot += f", as {sysctl['garbled_in']} has {garbled.WHY}"
     return f"{key} {'does not exist' if sysctl['value'] is None else 'is ' + sysctl['value']}; {at_boot}"
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any, TypedDict
 
-from ...module_utils.api.kubeconfig import (
+from ...module_utils.api.kubeconfig import Selection
+from ...module_utils.api.kubeconfig_outline import (
     CLUSTER_FIELDS,
     INSECURE,
     USER_FIELDS,
     KubeconfigOutline,
-    Selection,
     fingerprint,
 )
 from ..kubelet.config import Problem

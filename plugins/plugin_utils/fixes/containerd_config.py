@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import base64
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from ...module_utils.change.undo_log import digest
-from ...module_utils.fixes.service_edit import Attempt, FileEdit
+from ...module_utils.fixes.service_edit import Attempt
 from ...module_utils.probes.runtime import probe_pod_storage, probe_runtimes
 from ...module_utils.scrub import scrub
 from ..checks import cgroup_driver as driver_check
@@ -21,6 +19,7 @@ from ..runtime.facts import is_serving
 from ..runtime.remedies import why_consent
 from ..session import ModuleResult, Session
 from ..survey import Pending, Survey
+from .service_edit import file_edits, unchanged
 
 Source = Callable[[], Candidate | None]
 
@@ -29,9 +28,9 @@ def repair_containerd(session: Session, restart: bool = False, cgroup_driver: st
     """`restart` is the consent to restart a containerd that works, is masked, or would take containers with it."""
     node, attempts, notes = session.ask(lambda survey: _plan(survey, session, cgroup_driver))
     if not attempts:
-        return {"changed": False, "changes": [], "left": [], "notes": []}
+        return unchanged()
     if not restart and (reason := why_consent(node.runtime, "containerd")):
-        return {"changed": False, "changes": [], "left": [f"needs consent to restart containerd: {reason}"]}
+        return unchanged(f"needs consent to restart containerd: {reason}")
     is_masked = node.runtime["services"]["containerd"]["unit"]["masked"]
     result = session.change(
         "service_edit",
@@ -114,17 +113,9 @@ def _kubelets_driver(node: Node) -> str | None:
 
 
 def _attempt(candidate: Candidate, planner: Planner) -> Attempt:
-    files = [
-        FileEdit(path=path, content=_encoded(content), was=None if was is None else digest(was))
-        for path, content in candidate.contents.items()
-        if content != (was := planner.disk.original(path))
-    ]
+    files = file_edits(candidate.contents, planner.disk.original)
     is_private = candidate.is_foreign or (candidate.is_whole and _has_credentials(candidate.contents))
     return Attempt(why=candidate.why, secret=candidate.is_whole, private=is_private, files=files)
-
-
-def _encoded(content: bytes | None) -> str | None:
-    return None if content is None else base64.b64encode(content).decode()
 
 
 def _has_credentials(contents: Mapping[str, bytes | None]) -> bool:

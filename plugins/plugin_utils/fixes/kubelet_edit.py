@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import base64
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from ...module_utils.change.undo_log import digest
-from ...module_utils.fixes.service_edit import Attempt, FileEdit
+from ...module_utils.fixes.service_edit import Attempt
 from ...module_utils.probes.files import content_of, probe_file
 from ...module_utils.probes.kubelet import Kubelet, probe_kubelet
 from ...module_utils.probes.kubelet_launch import Launch, LaunchFlag
@@ -22,6 +20,7 @@ from ..kubelet.flag_edit import with_flag
 from ..node import Facts, Node
 from ..session import ModuleResult, Session
 from ..survey import Survey
+from .service_edit import file_edits, unchanged
 
 
 @dataclass
@@ -74,17 +73,9 @@ class KubeletEdit:
 
     def apply(self, why: str, restart: bool, alone: bool, cures: Collection[str] = ()) -> ModuleResult:
         """`alone`: no repair has vouched for the restart. `cures`: the subjects of findings that this edit clears."""
-        files = [
-            FileEdit(
-                path=path,
-                content=None if content is None else base64.b64encode(content).decode(),
-                was=digest(self.before[path]),
-            )
-            for path, content in self.after.items()
-            if content != self.before[path]
-        ]
+        files = file_edits(self.after, self.before.__getitem__)
         if not files and not (self.restarts(restart) and self.kubelet["restart_pending"]):
-            return {"changed": False, "changes": [], "left": [], "notes": []}
+            return unchanged()
         if alone and self.restarts(restart):
             self._require_comeback(cures)
         attempts = [Attempt(why=why, secret=self._holds_secret(), files=files)]

@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import TypedDict
 
 from ...module_utils.probes.identity import Identity
-from ..cause import KUBELET_DOWN, forbids_reboot
+from ..cause import forbids_reboot, is_failing_kubelet
 from ..checks import conntrack_table, rootfs
 from ..checks.kernel_needs import needed_modules
-from ..checks.kubelet_service import FAILING
 from ..checks.swap import tolerated_by, wished_for_by
 from ..findings import Finding
 from ..judge import Verdict
@@ -63,7 +62,9 @@ def needs_of(
         refuses_swap="swap.active" in selected and not (tolerated_by(node) or wished_for_by(node)),
         sees_swap=bool(node.section("swap")["usage"]["areas"]),
         fatal_at_boot=[(each.id, each.fix.where) for each in verdict.findings if _bars_restart(each, node)],
-        blockers=[(each.id, each.fix.where) for each in verdict.unwaived if _is_own_fault(each)],
+        blockers=[
+            (each.id, each.fix.where) for each in verdict.unwaived if each.blocks_now and not is_failing_kubelet(each)
+        ],
     )
 
 
@@ -71,11 +72,6 @@ def served_ids(needs: Needs) -> set[str]:
     """Return the findings that are gone once these needs are met."""
     own = [*(KMSG_IDS if needs["kmsg"] else ()), *([rootfs.ID] if needs["block_devices"] else [])]
     return {*_HOST_WIDE_IDS, *own} & set(needs["selected"])
-
-
-def _is_own_fault(finding: Finding) -> bool:
-    """A failing kubelet comes up with the restart, once what made it exit is gone."""
-    return finding.blocks_now and (finding.id, finding.subject) != (KUBELET_DOWN, FAILING)
 
 
 def _bars_restart(finding: Finding, node: Node) -> bool:

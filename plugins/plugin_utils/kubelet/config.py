@@ -9,6 +9,7 @@ from typing import Any, Literal, TypedDict
 from ...module_utils.probes.files import RawFile, content_of
 from ...module_utils.probes.kubelet_launch import DEFAULT_ROOT, Launch, LaunchFlag
 from ...module_utils.scrub import HIDDEN, scrub
+from ...module_utils.service_command import BadLine
 from ..version import Version
 from . import config_file, schema, versions
 from .flags import flag_settings
@@ -57,6 +58,7 @@ class Config(TypedDict):
     """What keeps the kubelet from reading its files. With any of these, its settings are not known."""
     later_problems: list[LaterProblem]
     stray_keys: list[StrayKey]
+    skipped_lines: list[BadLine]
 
 
 def effective_config(launch: Launch) -> Config:
@@ -79,7 +81,13 @@ def effective_config(launch: Launch) -> Config:
         ],
         later_problems=[],
         stray_keys=[],
+        skipped_lines=[line for line in launch["bad_lines"] if not line["is_fatal"]],
     )
+    config["problems"] += [
+        Problem(kind="invalid", where=line["where"], text=line["text"])
+        for line in launch["bad_lines"]
+        if line["is_fatal"]
+    ]
     config["problems"] += _drop_in_problems(launch)
     for file in [launch["config"], *(launch["drop_ins"] or [])]:
         if file:

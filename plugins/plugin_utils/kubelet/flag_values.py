@@ -5,10 +5,10 @@ Source: ValidateKubeletFlags in cmd/kubelet/app/options, and k8s.io/component-he
 
 from __future__ import annotations
 
-import ipaddress
 import re
 from collections.abc import Iterator
 
+from ...module_utils.formats.address import parse_address
 from ...module_utils.scrub import HIDDEN
 from ..node import Node
 from . import versions
@@ -57,14 +57,7 @@ def _labels(config: Config) -> Iterator[Flaw]:
 
 def _node_ip(given: str) -> Iterator[Flaw]:
     """A word that is no address is passed over with a log line. Only the wrong number of addresses is fatal."""
-    addresses = [address for address in map(_address, given.split(",")) if address]
+    addresses = [address for word in given.split(",") if (address := parse_address(word.strip()))]
     is_dual_stack = {address.version for address in addresses if not address.is_unspecified} == {4, 6}
     if len(addresses) > 2 or (len(addresses) == 2 and not is_dual_stack):
         yield Flaw("--node-ip", f"--node-ip cannot be '{given}'", "Give one address, or one of IPv4 and one of IPv6.")
-
-
-def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(text.strip())
-    except ValueError:
-        return None

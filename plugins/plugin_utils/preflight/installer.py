@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..cause import KUBELET_DOWN, keeps_kubelet_down
+from ..cause import KUBELET_DOWN, is_failing_kubelet, keeps_kubelet_down
 from ..checks.kernel_needs import needed_modules
 from ..checks.kubelet_service import FAILING
 from ..checks.sysctl_facts import can_persist
@@ -23,10 +23,7 @@ def sorted_for_installer(findings: list[Finding], node: Node) -> list[Finding]:
     obstacles = [each for each in judged if keeps_kubelet_down(each) and each.id != KUBELET_DOWN]
     # A kubelet that is down comes up once all that holds it down is fixed.
     if obstacles and all(each.installer == "fixes" for each in obstacles):
-        is_cured = [each.id == KUBELET_DOWN and each.subject == FAILING for each in judged]
-        return [
-            replace(each, installer="fixes") if cured else each for each, cured in zip(judged, is_cured, strict=True)
-        ]
+        return [replace(each, installer="fixes") if is_failing_kubelet(each) else each for each in judged]
     return judged
 
 

@@ -37,14 +37,14 @@ def report_of(entries: Mapping[str, Entry]) -> dict[str, Any]:
 def write_reports(directory: Path, entries: Mapping[str, Entry]) -> Path:
     """Write every format, and return the path of the JSON."""
     report = report_of(entries)
-    _write(directory / "report.json", json.dumps(report, indent=2) + "\n")
-    _write(directory / _SCHEMA, Path(__file__).with_name(_SCHEMA).read_text())
+    write_whole(directory / "report.json", json.dumps(report, indent=2) + "\n")
+    write_whole(directory / _SCHEMA, Path(__file__).with_name(_SCHEMA).read_text())
     for name, render in (("report.md", markdown.render), ("junit.xml", junit.render), ("report.html", html.render)):
-        _write(directory / name, render(report["hosts"]))
+        write_whole(directory / name, render(report["hosts"]))
     return directory / "report.json"
 
 
-def _write(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str) -> None:
     staged = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         staged.write_text(text, encoding="utf-8", errors="replace")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import json
 import time
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from ...module_utils.probes.identity import digest_of_id
 from ..errors import Refused
 from .kubectl import ApiDown, Kubectl
 
@@ -37,8 +37,7 @@ class NodeObject:
 
     @property
     def machine_id(self) -> str | None:
-        stated = self.content.get("status", {}).get("nodeInfo", {}).get("machineID", "").strip().lower()
-        return hashlib.sha256(stated.encode()).hexdigest()[:16] if stated else None
+        return digest_of_id(self.content.get("status", {}).get("nodeInfo", {}).get("machineID", ""))
 
     @property
     def is_cordoned(self) -> bool:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypedDict
 
-from ...module_utils.probes.cri import Cri
+from ...module_utils.probes.cri import Cri, probe_endpoint
 from ...module_utils.probes.docker import DockerInfo, probe_docker
-from ...module_utils.probes.runtime import Runtimes, Service, probe_endpoint, probe_runtimes
+from ...module_utils.probes.runtime import Runtimes, Service, probe_runtimes
 from ..errors import Undecidable
 from ..survey import Survey
 from .configured import Configured, configured

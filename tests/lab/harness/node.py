@@ -29,10 +29,6 @@ class Node(Machine):
         for program in programs:
             vm.install(program)
 
-    def install_package(self, package: str) -> None:
-        """Install from the image's own apt repository."""
-        self.sh(f"DEBIAN_FRONTEND=noninteractive apt-get install -y -o Dpkg::Use-Pty=0 {package}")
-
     def use_kubelet(self, minor: str) -> None:
         """Switch to another release and start it. The old one's checkpoints go, as releases cannot all share them."""
         self.sh("systemctl stop kubelet; rm -f /var/lib/kubelet/*_state /var/lib/kubelet/device-plugins/*")
@@ -42,7 +38,7 @@ class Node(Machine):
         self.sh("systemctl start kubelet")
 
     def use_containerd(self, version: str) -> None:
-        """Switch from Debian 12's containerd 1.6, and restart the kubelet on the new one."""
+        """Switch from the release's own containerd, and restart the kubelet on the new one."""
         self.sh("systemctl stop kubelet containerd")
         self.install(f"containerd-{version}")
         self.sh("systemctl start containerd")

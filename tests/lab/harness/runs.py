@@ -67,4 +67,5 @@ def run_ansible(program: str, *arguments: str | Path, inventory: Path = INVENTOR
         check=False,
     )
     print(done.stdout)
+    assert "[DEPRECATION WARNING]" not in done.stdout
     return Run(done.returncode, done.stdout)

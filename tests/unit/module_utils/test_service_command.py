@@ -17,7 +17,8 @@ def command_of(host, name):
 def test_arguments_are_those_that_systemd_makes(host, name):
     command = command_of(host, name)
     assert command.argv[0] == "/usr/local/bin/args"
-    assert (None if command.missing_files or command.refused_files else command.argv[1:]) == ROWS[name].get("args")
+    fails = command.missing_files or any(line["is_fatal"] for line in command.bad_lines)
+    assert (None if fails else command.argv[1:]) == ROWS[name].get("args")
 
 
 def test_each_word_knows_its_file(host):

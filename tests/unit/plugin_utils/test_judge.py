@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from ansible_collections.kubeready.node.plugins.module_utils.probes.registry import PROBES
 from ansible_collections.kubeready.node.plugins.plugin_utils.catalog import RULES
 from ansible_collections.kubeready.node.plugins.plugin_utils.checks.topics import TOPICS
 from ansible_collections.kubeready.node.plugins.plugin_utils.gather import gather_facts
@@ -12,7 +11,7 @@ from ansible_collections.kubeready.node.plugins.plugin_utils.judge import judge
 from ansible_collections.kubeready.node.plugins.plugin_utils.preflight.verdict import INSTALL_TOPICS
 from ansible_collections.kubeready.node.plugins.plugin_utils.survey import Survey
 from ansible_collections.kubeready.node.plugins.plugin_utils.version import Version
-from support import FIXTURES, findings_of, saved_facts
+from support import FIXTURES, PROBE_FILES, findings_of, saved_facts
 
 FIVE = {"swap.active", "kmsg.missing", "runtime.cri_disabled", "modules.missing", "sysctl.network"}
 
@@ -155,6 +154,6 @@ def test_every_id_has_a_topic():
     }
 
 
-def test_every_probe_that_the_controller_asks_for_is_registered():
-    source = "".join(path.read_text() for path in (FIXTURES.parents[2] / "plugins").rglob("*.py"))
-    assert set(re.findall(r"survey\.(?:ask|maybe)\(\s*(probe_\w+)", source)) == set(PROBES)
+def test_every_file_of_probes_is_shipped_to_the_node():
+    source = (FIXTURES.parents[2] / "plugins/module_utils/probes/loader.py").read_text()
+    assert set(re.findall(r"^ +(\w+),$", source, re.M)) == PROBE_FILES

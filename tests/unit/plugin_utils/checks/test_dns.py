@@ -110,3 +110,10 @@ def test_under_kubespray_only_a_broken_node_is_edited(folder_node, servers, is_e
     [finding] = folder_node.findings(in_kubespray_groups=True)
     assert (finding.fix.where, bool(finding.fix.remedies), bool(finding.fix.caveat)) == ("inventory", *[is_edited] * 2)
     assert "set kube_resolv_conf to /etc/resolv.conf" in finding.fix.text
+
+
+@pytest.mark.parametrize("line", ["\ufeffnameserver 192.0.2.1", "nameserver=192.0.2.1", "nameserver dns.example.test"])
+def test_a_line_that_gives_no_nameserver_is_named(folder_node, host, line):
+    host.put("/etc/resolv.conf", f"{line}\nnameserver 192.0.2.53\n")
+    (finding,) = folder_node.findings()
+    assert (finding.severity, finding.evidence) == ("warning", ["/etc/resolv.conf:1"])

@@ -158,3 +158,12 @@ def test_modprobe_is_not_taken_at_its_word(host):
 def test_option_is_no_module_name(host):
     with pytest.raises(NodeError, match="not the name"):
         fix(host, "-r")
+
+
+@pytest.mark.parametrize("line", ["\ufeffbr_netfilter", "br_netfilter # for flannel"])
+def test_a_line_that_loads_nothing_is_named(host, line):
+    load(host, "br_netfilter")
+    host.put("/etc/modules-load.d/k8s.conf", f"{line}\r\noverlay\r\n")
+    (finding,) = judged(host, TOPIC, network_plugin="flannel")
+    assert finding.when == ("next_boot",)
+    assert finding.evidence[0].startswith("/etc/modules-load.d/k8s.conf:1 does not load br_netfilter")

@@ -193,3 +193,21 @@ def test_no_secret_becomes_a_fact(folder_node):
     folder_node.configure("staticPodURLHeader: {X-Key: [hunter2]}\nstaticPodURL: https://me:hunter2@h/\nmine: hunter2")
     folder_node.pass_flags("--manifest-url-header=X-Key:hunter2 --storage-driver-password hunter2")
     assert "hunter2" not in json.dumps(folder_node.session().facts())
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [(b"\xef\xbb\xbfARGS=--v=2", 1), (b"# caf\xe9\r\nA='\n'\nexport ARGS=--v=2", 4), (b"\nARGS=--v=caf\xe9", 2)],
+)
+def test_what_systemd_skips_in_an_environment_file_is_named(folder_node, host, content, line):
+    host.put(EXTRA_ARGS, content)
+    warnings = [finding for finding in folder_node.findings() if finding.severity == "warning"]
+    assert [finding.evidence for finding in warnings] == [[f"{EXTRA_ARGS}:{line}"]]
+
+
+def test_a_required_environment_file_that_is_not_utf_8_blocks(folder_node, host):
+    host.put(UNIT, host.read(UNIT).replace("File=-", "File="))
+    host.put(EXTRA_ARGS, b"ARGS=--v=2\nexport B=caf\xe9")
+    assert summaries(folder_node)[0].endswith(f"as a line is not UTF-8 ({EXTRA_ARGS}:2)")
+    host.put(EXTRA_ARGS, "ARGS=--kubeconfig=/k\nB=\ufffd")
+    assert summaries(folder_node) == []

@@ -2,10 +2,9 @@ import json
 from pathlib import Path
 
 import pytest
-from ansible_collections.kubeready.node.plugins.module_utils.probes.registry import PROBES
 from ansible_collections.kubeready.node.plugins.plugin_utils.version import Version
 from runtime_support import CONFIG, CRI, CRI_OFF, CUT, GOOD, PASSWORD, SOCKET, WITH_PASSWORD
-from support import findings_of, saved_facts
+from support import PROBES, findings_of, saved_facts
 
 DOCKERD = "/usr/bin/dockerd -H fd://"
 

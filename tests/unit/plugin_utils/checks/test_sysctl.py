@@ -208,3 +208,11 @@ def test_bridged_machines_are_not_cut_off(host):
     result = fix(host, {IPV4_BRIDGE: 1})
     assert "br0" in result["left"][0]
     assert not result["changed"]
+
+
+@pytest.mark.parametrize("line", [f"\ufeff{ON}", ON.replace("=", " ")])
+def test_a_line_that_systemd_skips_is_named(host, line):
+    host.put("/etc/sysctl.d/50-base.conf", line)
+    (finding,) = judged(host, NETWORK)
+    assert finding.when == ("next_boot",)
+    assert "/etc/sysctl.d/50-base.conf:1 has a byte-order mark" in finding.evidence[0]

@@ -4,7 +4,8 @@ import textwrap
 
 import pytest
 import yaml
-from ansible_collections.kubeready.node.plugins.module_utils.api.kubeconfig import Kubeconfig, outline_kubeconfig
+from ansible_collections.kubeready.node.plugins.module_utils.api.kubeconfig import Kubeconfig
+from ansible_collections.kubeready.node.plugins.module_utils.api.kubeconfig_outline import outline_kubeconfig
 from ansible_collections.kubeready.node.plugins.module_utils.errors import NodeError
 from ansible_collections.kubeready.node.plugins.plugin_utils.credentials.kubeconfig import read_kubeconfig
 from joined_node import CA, KUBECONFIG

@@ -1,10 +1,7 @@
 import json
 
 import pytest
-from ansible_collections.kubeready.node.plugins.module_utils.probes.registry import PROBES
-from ansible_collections.kubeready.node.plugins.plugin_utils.runtime.configured import read_containerd
-from ansible_collections.kubeready.node.plugins.plugin_utils.runtime.containerd_rules import problems_of
-from ansible_collections.kubeready.node.plugins.plugin_utils.survey import Survey
+from containerd_support import answers_for, read, samples
 from runtime_support import CONFIG, CRI, CRI_OFF, GOOD, PASSWORD
 from support import SAMPLES
 
@@ -12,35 +9,12 @@ EXPECTED = json.loads((SAMPLES / "expected.json").read_text())["containerd"]
 RUNTIME = 'plugins."io.containerd.cri.v1.runtime"'
 
 
-def read(host, release, content=None, path=CONFIG, explicit=False):
-    if content is not None:
-        host.put(path, content)
-    containerd = {"version": release, "config": PROBES["probe_file"](host, path), "config_is_explicit": explicit}
-
-    def gather(survey):
-        config, disk = read_containerd(survey, {**containerd, "flags": {}})
-        return config, problems_of(config, disk)
-
-    return Survey(lambda asked: [{"value": PROBES[each["probe"]](host, **each["args"])} for each in asked]).complete(
-        gather
-    )
-
-
 @pytest.mark.parametrize(("column", "release"), [("v1_6", "1.6.20"), ("v2_1", "2.1.5")])
 @pytest.mark.parametrize("sample", EXPECTED)
 def test_samples(host, sample, column, release):
-    for file in (SAMPLES / "containerd").rglob("*.toml"):
-        host.put(f"/{file.relative_to(SAMPLES)}", file.read_bytes())
-    config, problems = read(host, release, path=f"/{sample}")
-    effects = {problem.effect for problem in problems}
-    valid, enabled = "exits" not in effects, "cri_disabled" not in effects
-    answers = {
-        "valid": valid,
-        "cri_enabled": enabled if valid else None,
-        "cri_starts": enabled and "cri_fails" not in effects if valid else None,
-        "systemd_cgroup": config.cgroup_driver == "systemd" if valid and enabled else None,
-        "default_runtime_type": config.runtime_type,
-    }
+    for path, content in samples().items():
+        host.put(path, content)
+    answers = answers_for(host, release, f"/{sample}")
     expected = {name: answer["value"] for name, answer in EXPECTED[sample][column].items() if name != "error"}
     assert {name: answers[name] for name in expected} == expected
 
