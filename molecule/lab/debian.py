@@ -44,5 +44,7 @@ def root_filesystem(release: int) -> Path:
 def unpack(package: str, suite: str, folder: Path) -> None:
     """Unpack a package of another Debian release, with its dependencies, without installing it."""
     archive = folder / "unpacked.tar"
-    run_as_root("mmdebstrap", "--variant=extract", f"--include={package}", "--skip=output/dev", suite, archive)
+    # The index of a testing suite expires within a week, so a mirror's copy often has. Its signature is still checked.
+    options = ["--variant=extract", "--skip=output/dev", "--aptopt=Acquire::Check-Valid-Until false"]
+    run_as_root("mmdebstrap", *options, f"--include={package}", suite, archive)
     run("tar", "-xf", archive, "-C", folder, "./usr")

@@ -23,30 +23,30 @@ _VALUE = "|".join(
         r"(?:(?:Basic|Bearer) )?(?:[^\s,]|,(?![\s\"']|$))+",
     )
 )
-_AFTER_PREFIX = tuple(
-    re.compile(pattern)
-    for pattern in (
-        r"(://)[^\s/]{1,512}(?=@)",
-        # A password with a slash in it, which a port and a path are not.
-        r"(://)[^\s/:@\[]{1,128}:(?!\d{1,5}/)[^\s@]{1,512}(?=@)",
-        r"""(?i)(_proxy=["']?)[^\s/@]{1,512}(?=@)""",
-        rf"(?i)({_SECRET_NAME}{_ASSIGNMENT})(?:{_VALUE})",
-        rf"(?i)(--[a-z-]{{0,40}}{_SECRET_NAME} {{1,8}})(?!-)(?:{_VALUE})",
-        r"(?i)(Bearer )[\w.~+/=-]{12,}",
-        r"(?i)([?&](?:[a-z-]{1,20}-)?sig(?:nature)?=)[\w%+/=-]+",
-        # Known by their shape: a JSON web token, a k3s token, a bootstrap token.
-        r"(?<![\w-])()eyJ[\w-]{8,}\.[\w.-]+",
-        r"(K10[0-9a-f]{64}::)\S+",
-        r"\b([a-z0-9]{6}\.)[a-z0-9]{16}\b",
-    )
+# Compiled on first use: many runs on a node have nothing to scrub.
+_AFTER_PREFIX = (
+    r"(://)[^\s/]{1,512}(?=@)",
+    # A password with a slash in it, which a port and a path are not.
+    r"(://)[^\s/:@\[]{1,128}:(?!\d{1,5}/)[^\s@]{1,512}(?=@)",
+    r"""(?i)(_proxy=["']?)[^\s/@]{1,512}(?=@)""",
+    rf"(?i)({_SECRET_NAME}{_ASSIGNMENT})(?:{_VALUE})",
+    rf"(?i)(--[a-z-]{{0,40}}{_SECRET_NAME} {{1,8}})(?!-)(?:{_VALUE})",
+    r"(?i)(Bearer )[\w.~+/=-]{12,}",
+    r"(?i)([?&](?:[a-z-]{1,20}-)?sig(?:nature)?=)[\w%+/=-]+",
+    # Known by their shape: a JSON web token, a k3s token, a bootstrap token.
+    r"(?<![\w-])()eyJ[\w-]{8,}\.[\w.-]+",
+    r"(K10[0-9a-f]{64}::)\S+",
+    r"\b([a-z0-9]{6}\.)[a-z0-9]{16}\b",
 )
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----.*?(?:-----END [A-Z ]{0,20}KEY-----|\Z)", re.S)
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PRIVATE_KEY = r"(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----.*?(?:-----END [A-Z ]{0,20}KEY-----|\Z)"
+_CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def scrub(text: str) -> str:
     """Return text without credentials, and without characters that would drive a terminal."""
-    text = _PRIVATE_KEY.sub(HIDDEN, _CONTROL.sub("?", text.replace("\r", "")))
+    if re.fullmatch(r"[\w/]*", text):
+        return text
+    text = re.sub(_PRIVATE_KEY, HIDDEN, re.sub(_CONTROL, "?", text.replace("\r", "")))
     for pattern in _AFTER_PREFIX:
-        text = pattern.sub(rf"\1{HIDDEN}", text)
+        text = re.sub(pattern, rf"\1{HIDDEN}", text)
     return text

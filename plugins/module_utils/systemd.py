@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import calendar
+import re
 import time
 from typing import TypedDict
 
@@ -125,7 +126,6 @@ def _unit(host: Host, name: str, shown: dict[str, str]) -> Unit:
 def _started_at(age: float, timestamp: str) -> float:
     """The age is exact until the clock is stepped; the timestamp survives that, but has whole seconds."""
     by_age = time.time() - age
-    try:
-        return min(by_age, calendar.timegm(time.strptime(timestamp, "%a %Y-%m-%d %H:%M:%S UTC")) + 1)
-    except ValueError:
-        return by_age
+    # Not strptime, whose first call takes longer than the rest of a probe.
+    found = re.search(r"(\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d) UTC", timestamp)
+    return min(by_age, calendar.timegm(tuple(map(int, found.groups()))) + 1) if found else by_age

@@ -27,7 +27,7 @@ options:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.host import Host
-from ..module_utils.probes.loader import compile_each_file_once, load_probe
+from ..module_utils.probes.loader import load_probe, speed_up_imports
 from ..module_utils.probes.runner import run_probes
 
 
@@ -48,7 +48,7 @@ def main() -> None:
     if not module.no_log:
         module.fail_json(msg="node_probe is internal; use kubeready.node.node_facts")
     host, requests = Host(patience=module.params["patience"]), module.params["requests"]
-    compile_each_file_once()
+    speed_up_imports()
     module.exit_json(answers=run_probes(host, load_probe, requests, module.params["timeout"]))
 
 

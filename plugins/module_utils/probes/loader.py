@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import functools
+import gc
 import importlib
 import zipimport
 from typing import Any, Callable, Mapping
 
 
-def compile_each_file_once() -> None:
-    """zipimport compiles each file twice: once only to learn its name."""
+def speed_up_imports() -> None:
+    # This process ends within seconds, and each collection, the last one too, would walk all of Ansible's objects.
+    gc.disable()
+    gc.freeze()
+    # zipimport compiles each file twice: once only to learn its name.
     if compile_source := getattr(zipimport, "_compile_source", None):
         vars(zipimport)["_compile_source"] = functools.lru_cache(maxsize=1)(compile_source)
 
