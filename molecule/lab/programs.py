@@ -102,6 +102,13 @@ PROGRAMS: dict[str, FromConda | FromDebian] = {
         "8043dcdb29e1e026d0def1056620d81b24c04f71fd98cc45888c58373b479845",
         "opt/python",
     ),
+    # Debian 12's is too old for that Python.
+    "openssl": FromConda(
+        (),
+        "openssl-3.6.5-h781a0a9_0.conda",
+        "9c1533f1cf784f0e250919c0c9762d0b0e6bc727a79290ffb7cea1ceca1d038c",
+        "opt/python",
+    ),
     "containerd-1.7": FromDebian(CONTAINERD_BINARIES, "containerd", "trixie"),
     "containerd-2.1": FromDebian(CONTAINERD_BINARIES, "containerd", "forky"),
     "lxcfs-6": FromDebian(("lxcfs",), "lxcfs", "trixie", LXCFS_LIBRARIES),

@@ -13,4 +13,6 @@ def describe(error: BaseException) -> str:
     if isinstance(error, OSError):
         reason = error.strerror or str(error)
         return f"{error.filename}: {reason}" if error.filename else reason
+    if isinstance(error, ImportError) and not (error.name or "").startswith("ansible"):
+        return f"this Python is incomplete: {error}"
     return f"bug in kubeready.node: {type(error).__name__}: {error}"

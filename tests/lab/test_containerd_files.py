@@ -11,8 +11,9 @@ from support import FolderHost
 
 # Our client asks the daemon over CRI. It never reads the file.
 TRY = """
-containerd --config {path} > /run/log 2>&1 &
-until grep -q 'successfully booted' /run/log; do
+: > /run/try.log
+containerd --config {path} >> /run/try.log 2>&1 &
+until grep -q 'successfully booted' /run/try.log; do
     kill -0 $! 2> /dev/null || {{ echo '{{"state": "exits"}}'; exit; }}
     sleep 0.2
 done

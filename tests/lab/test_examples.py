@@ -20,13 +20,14 @@ def examples(kind: str) -> str:
 
 
 def test_every_example_runs_under_python_3_8(node: Node) -> None:
+    log = node.kubelet_outcome().log
     start_guest("lxc-node")
-    node.install("python-3.8")
+    node.install("python-3.8", "openssl")
     node.sh("mkdir -p /run/systemd/resolve; cp /etc/resolv.conf /run/systemd/resolve; sysctl net.ipv4.ip_forward=1")
     assert node.sh(f"{PYTHON['ansible_python_interpreter']} --version").startswith("Python 3.8.")
     out = node.scratch / "out"
-    assert node.playbook("kubeready.node.audit", kubeready_report_dir=str(out), **PYTHON).exit_code == 0
-    (out / "kubelet.log").write_text(node.kubelet_outcome().log)
+    assert node.remediate(["restart"], kubeready_report_dir=str(out), **PYTHON).exit_code == 0
+    (out / "kubelet.log").write_text(log)
 
     text = examples("filter") + examples("modules")
     names = {"node-1": node.name, "k8s1": "lxc-node", "kubelet.log": out / "kubelet.log", "out/": f"{out}/"}

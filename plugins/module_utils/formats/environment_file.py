@@ -10,7 +10,8 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*\Z")
 _SKIPPED = re.compile(r"(?:[ \t\r\n]+|[#;](?:\\.|[^\r\n\\])*)*", re.S)
 _KEY = re.compile(r"[^=\r\n]*")
 _QUOTED = re.compile(r"""[ \t]*(?:'([^']*)'?|"((?:\\.|[^"\\])*)"?)""", re.S)
-_BARE = re.compile(r"[ \t]*((?:\\.|[^\r\n\\])*)", re.S)
+# Blanks at either end do not count, unless they are escaped.
+_BARE = re.compile(r"[ \t]*((?:[ \t]*(?:\\.?|[^\r\n\\ \t]))*)", re.S)
 
 
 class Assignment(NamedTuple):
@@ -58,7 +59,7 @@ def _value(text: str, position: int) -> tuple[str, int]:
         parts.append(single if double is None else _unescape(r'\\(["\\`$\n])', double))
         position = quoted.end()
     if bare := _BARE.match(text, position):
-        parts.append(_unescape(r"\\([\s\S])", bare.group(1).rstrip(" \t")))
+        parts.append(_unescape(r"\\([\s\S]?)", bare.group(1)))
         position = bare.end()
     return "".join(parts), position
 

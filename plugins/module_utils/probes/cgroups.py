@@ -10,9 +10,12 @@ from ..boot_loader import find_loader, running_words
 from ..errors import NodeError, describe
 from ..formats import kernel_args, mountinfo
 from ..host import Host
+from ..kernel_config import kernel_release, read_kernel_config
 from .system import container_of
 
 ROOT = "/sys/fs/cgroup"
+# From these releases on, a controller serves v1 only if its option is set. /proc/cgroups may list it all the same.
+_V1_OPTIONS = {"memory": ((6, 11), "MEMCG_V1"), "cpuset": ((6, 12), "CPUSETS_V1")}
 Mode = Literal["v1", "hybrid", "v2", "none"]
 
 
@@ -37,6 +40,8 @@ class Boot(TypedDict):
     """unified, hybrid or legacy."""
     systemd_is_new: bool
     """Installed since this boot, so its default may not be the one that chose the present hierarchy."""
+    without_v1: list[str]
+    """The controllers that this kernel is not known to have for v1."""
 
 
 def probe_cgroups(host: Host) -> Cgroups:
@@ -72,6 +77,7 @@ def probe_boot(host: Host) -> Boot | None:
         systemd=int(version.group(1)) if version else None,
         systemd_default=default.group(1) if default else None,
         systemd_is_new=_changed_since_boot(host, host.which("systemctl")),
+        without_v1=_without_v1(host),
     )
     try:
         loader = find_loader(host)
@@ -80,6 +86,13 @@ def probe_boot(host: Host) -> Boot | None:
     else:
         boot["loader"], boot["where"], boot["arguments"] = loader.kind, loader.where, _about_cgroups(loader.words)
     return boot
+
+
+def _without_v1(host: Host) -> list[str]:
+    release = tuple(map(int, re.findall(r"\d+", kernel_release(host))[:2]))
+    optional = {name: option for name, (since, option) in _V1_OPTIONS.items() if release >= since}
+    config = read_kernel_config(host) if optional else None
+    return [name for name, option in optional.items() if not (config and config.value(option))]
 
 
 def _mode(mounts: list[mountinfo.Mount]) -> Mode:

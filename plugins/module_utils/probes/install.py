@@ -2,26 +2,12 @@
 
 from __future__ import annotations
 
-import gzip
 import os
-import re
 from typing import TypedDict
 
 from ..formats import environment_file
 from ..host import Host
-
-# Where kubeadm looks, in its order.
-_KERNEL_CONFIGS = (
-    "/proc/config.gz",
-    "/boot/config-{}",
-    "/usr/src/linux-{}/.config",
-    "/usr/src/linux/.config",
-    "/usr/lib/modules/{}/config",
-    "/usr/lib/ostree-boot/config-{}",
-    "/usr/lib/kernel/config-{}",
-    "/usr/src/linux-headers-{}/.config",
-    "/lib/modules/{}/build/.config",
-)
+from ..kernel_config import kernel_release, read_kernel_config
 
 
 class Machine(TypedDict):
@@ -50,13 +36,9 @@ def probe_machine(host: Host, programs: list[str], paths: list[str]) -> Machine:
 
 
 def probe_kernel_options(host: Host, names: list[str]) -> KernelOptions:
-    release = (host.read("/proc/sys/kernel/osrelease") or "").strip()
-    file = next(filter(host.exists, (path.format(release) for path in _KERNEL_CONFIGS)), None)
-    content = (host.read_bytes(file) if file else None) or b""
-    text = (gzip.decompress(content) if file and file.endswith(".gz") else content).decode(errors="replace")
-    enabled = set(re.findall(r"^CONFIG_(\w+)=[ym]", text, re.M))
+    config = read_kernel_config(host)
     return KernelOptions(
-        file=file,
-        enabled=[name for name in names if name in enabled],
-        has_configs_module=bool(host.glob(f"/lib/modules/{release}/kernel/kernel/configs.ko*")),
+        file=config.file,
+        enabled=list(filter(config.value, names)),
+        has_configs_module=bool(host.glob(f"/lib/modules/{kernel_release(host)}/kernel/kernel/configs.ko*")),
     )

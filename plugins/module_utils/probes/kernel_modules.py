@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
 import os
 import re
 from typing import Literal, TypedDict
@@ -12,6 +11,7 @@ from ..formats import modprobe_conf
 from ..formats.garbled import line_meant_for
 from ..formats.modprobe_conf import module_name
 from ..host import Host
+from ..kernel_config import kernel_release, read_kernel_config
 
 # modules.builtin can be missing or incomplete, so the feature itself is looked for too.
 _FEATURES = {
@@ -41,10 +41,9 @@ class KernelModules(TypedDict):
 
 
 def probe_kernel_modules(host: Host, names: list[str]) -> KernelModules:
-    release = (host.read("/proc/sys/kernel/osrelease") or "").strip()
-    directory = f"/lib/modules/{release}"
+    directory = f"/lib/modules/{kernel_release(host)}"
     loaded = {line.partition(" ")[0] for line in host.lines("/proc/modules")}
-    builtin = _builtin(host, directory, release, names)
+    builtin = _builtin(host, directory, names)
     index = host.read(f"{directory}/modules.dep")
     denied, blacklisted = _policies(host)
     lists = {path: host.lines(path) for path in host.drop_ins(boot.config_directories("modules-load.d"))}
@@ -74,15 +73,14 @@ def _files(index: str, name: str) -> list[str]:
     return [name, *map(module_name, found.group(1).split())] if found else []
 
 
-def _builtin(host: Host, directory: str, release: str, names: list[str]) -> set[str]:
+def _builtin(host: Host, directory: str, names: list[str]) -> set[str]:
     found = {name for name in names if host.exists(_FEATURES.get(name, f"/sys/module/{name}"))}
     found.update(line.split()[-1] for line in host.lines("/proc/filesystems") if line.endswith("\toverlay"))
     listing = host.lines(f"{directory}/modules.builtin")
     if listing:
         return found | set(map(module_name, listing))
-    packed = host.read_bytes("/proc/config.gz")
-    config = gzip.decompress(packed).decode(errors="replace") if packed else host.read(f"/boot/config-{release}") or ""
-    return found | {name for name in names if f"\nCONFIG_{_CONFIG_NAMES.get(name, name.upper())}=y" in config}
+    config = read_kernel_config(host)
+    return found | {name for name in names if config.value(_CONFIG_NAMES.get(name, name.upper())) == "y"}
 
 
 def _policies(host: Host) -> tuple[dict[str, str], dict[str, str]]:

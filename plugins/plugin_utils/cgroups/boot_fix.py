@@ -60,15 +60,15 @@ def to_v2(boot: Boot | None, node: Node, was_v2: bool) -> Plan:
 
 
 def to_v1(now: Cgroups, boot: Boot | None, node: Node) -> Plan:
-    systemd = boot["systemd"] if boot else None
+    systemd, without_v1 = (boot["systemd"], boot["without_v1"]) if boot else (None, [])
     present = [f"{UNIFIED}=0", *([FORCE_V1] if (systemd or 0) >= next_boot.SYSTEMD_V1_NEEDS_FORCE else [])]
     obstacle = None
     if node.setting("failCgroupV1"):
         obstacle = "cgroup v1 is no way out, as this kubelet refuses it."
     elif (systemd or 0) >= next_boot.SYSTEMD_WITHOUT_V1:
         obstacle = f"systemd {systemd} cannot boot with cgroup v1."
-    elif lacking := [name for name in V1_REQUIRED if name not in now["kernel_controllers"]]:
-        obstacle = f"This kernel has no {', '.join(lacking)} controller for cgroup v1."
+    elif lacking := [name for name in V1_REQUIRED if name not in now["kernel_controllers"] or name in without_v1]:
+        obstacle = f"This kernel shows no {' or '.join(lacking)} controller for cgroup v1."
     elif systemd is None and not node.container:
         obstacle = "Have the init system mount the cgroup v1 controllers."
     return Plan(present, _contradicting(boot, present[0], UNIFIED, NO_V1), obstacle)

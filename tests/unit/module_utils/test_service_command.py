@@ -62,6 +62,7 @@ def test_a_percent_sign_does_not_cost_a_word_its_quotes(host):
         ("A=x\\\ny \t\n", {"A": "xy"}),
         ("junk\n=1\n1A=2\nA", {}),
         ("A=x\\", {"A": "x"}),
+        ("A=\\  \n", {"A": " "}),
     ],
 )
 def test_environment_files_are_not_shell(text, values):

@@ -208,3 +208,16 @@ def test_a_controller_that_the_kernel_lacks_does_not_hold_up_the_others(machine)
 def test_no_reboot_for_an_argument_that_had_no_effect(machine):
     [finding] = found(machine("v1", V2, failCgroupV1=True))
     assert finding.fix.where == "manual"
+
+
+@pytest.mark.parametrize(
+    ("config", "where"),
+    [("CONFIG_MEMCG_V1=y\nCONFIG_CPUSETS_V1=y", "node"), ("# CONFIG_MEMCG_V1 is not set", "manual"), ("", "manual")],
+)
+def test_a_new_kernel_boots_v1_only_if_it_is_built_for_it(machine, host, config, where):
+    host.put("/proc/sys/kernel/osrelease", "6.12.48+deb13-amd64\n")
+    host.put("/boot/config-6.12.48+deb13-amd64", config)
+    (finding,) = findings_of(machine(kubelet="1.15.4"), "cgroup.v2")
+    assert finding.fix.where == where
+    at_boot = findings_of(machine(configured="systemd.unified_cgroup_hierarchy=0"), "cgroup.controller")
+    assert [finding.when for finding in at_boot] == ([] if where == "node" else [("next_boot",)])
