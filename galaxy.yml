@@ -1,7 +1,7 @@
 ---
 namespace: kubeready
 name: node
-version: 0.1.0
+version: 1.0.0
 readme: README.md
 description: Names why a kubelet will not start, now or after a reboot or upgrade, and fixes it safely.
 authors:

@@ -1,0 +1,24 @@
+"""What a release has stored opens whole in every later one. These fixtures are never written again."""
+
+import json
+import shutil
+
+from ansible_collections.kubeready.node.plugins.module_utils.fixes.undo import undo_run
+from ansible_collections.kubeready.node.plugins.plugin_utils.report.files import write_reports
+from ansible_collections.kubeready.node.plugins.plugin_utils.report.merge import merge_files
+from support import FIXTURES
+
+STORED = FIXTURES / "format-1"
+
+
+def test_an_undo_log_is_rolled_back(host):
+    shutil.copytree(STORED / "node", host.root, dirs_exist_ok=True)
+    undone = undo_run(host.change(), None, ["network"], plan=False)
+    assert (undone["refused"], undone["findings"]) == ([], ["swap.active", "sysctl.network"])
+    assert (host.read("/etc/fstab"), host.listdir("/etc")) == ("/swap.img none swap sw 0 0\n", ["fstab"])
+    assert host.read("/proc/sys/net/ipv4/ip_forward") == "0\n"
+
+
+def test_a_report_is_merged_with_nothing_lost(tmp_path):
+    written = write_reports(tmp_path, merge_files([str(STORED)]))
+    assert json.loads(written.read_text())["hosts"] == json.loads((STORED / "report.json").read_text())["hosts"]
