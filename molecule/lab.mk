@@ -13,5 +13,5 @@ lab-full: dev
 	$(BIN)/pytest tests/lab
 
 lab-types: dev
-	MYPYPATH=molecule:tests/lab:.collections $(BIN)/mypy --config-file= --strict --explicit-package-bases \
+	MYPYPATH=molecule:tests/lab:tests/unit:.collections $(BIN)/mypy --config-file= --strict --explicit-package-bases \
 		--follow-imports=silent --exclude /image/ -p lab -p harness -p bench

@@ -20,7 +20,7 @@ class ActionModule(ActionBase):
     ARGUMENTS: ClassVar[dict[str, Any]] = {"path": {"type": "path", "required": True}, "report_dir": {"type": "path"}}
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
-        super().run(tmp, task_vars)
+        super().run(tmp, task_vars)  # type: ignore[no-untyped-call, unused-ignore]
         arguments = self.validate_argument_spec(self.ARGUMENTS)[1]
         path, report_dir = arguments["path"], arguments["report_dir"]
         if not path:

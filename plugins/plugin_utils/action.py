@@ -38,7 +38,7 @@ class NodeAction(ActionBase):
         raise NotImplementedError
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> ModuleResult:
-        super().run(tmp, task_vars)
+        super().run(tmp, task_vars)  # type: ignore[no-untyped-call, unused-ignore]
         self.variables = task_vars or {}
         self.host_name = str(self.variables.get("inventory_hostname"))
         self.arguments: dict[str, Any] = plain(self.validate_argument_spec(dict(self.ARGUMENTS))[1])

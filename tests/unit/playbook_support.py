@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from deprecations import assert_no_deprecation
+
 PROJECT = Path(__file__).parents[2]
 OWN_ANSIBLE = Path(sys.executable).parent
 KUBESPRAYS_ANSIBLE = PROJECT / ".cache/kubespray-ansible/bin"
@@ -25,5 +27,5 @@ def command(directory, program, *arguments, collections=PROJECT / ".collections"
         text=True,
         check=False,
     )
-    assert "[DEPRECATION WARNING]" not in done.stdout, done.stdout
+    assert_no_deprecation(done.stdout)
     return done

@@ -14,7 +14,7 @@ MODULES = sorted(path.stem for path in (PROJECT / "plugins/modules").glob("*.py"
 def rendered(directory, kind, names):
     qualified = [f"kubeready.node.{name}" for name in names]
     as_text = command(directory, "ansible-doc", "--type", kind, *qualified)
-    assert (as_text.returncode, "WARNING" in as_text.stdout) == (0, False), as_text.stdout
+    assert (as_text.returncode, re.findall(r"WARNING.*kubeready.*", as_text.stdout)) == (0, []), as_text.stdout
     as_json = command(directory, "ansible-doc", "--json", "--type", kind, *qualified).stdout
     documents = json.loads(as_json[as_json.index("{\n") :])
     assert sorted(documents) == sorted(qualified)

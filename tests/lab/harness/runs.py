@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from deprecations import assert_no_deprecation
 from lab.paths import INVENTORY, PROJECT
 
 
@@ -67,5 +68,5 @@ def run_ansible(program: str, *arguments: str | Path, inventory: Path = INVENTOR
         check=False,
     )
     print(done.stdout)
-    assert "[DEPRECATION WARNING]" not in done.stdout
+    assert_no_deprecation(done.stdout)
     return Run(done.returncode, done.stdout)

@@ -191,7 +191,7 @@ def test_dockershim_ignores_containerds_cri_and_ends_at_1_24(runtime, monkeypatc
     assert runtime.finding().summary == "docker.service is not enabled, and will not start at boot"
 
 
-@pytest.mark.parametrize(("text", "where"), [('{\n"a": 1,\n}', "daemon.json:3"), ('{"hosts": []}', "daemon.json")])
+@pytest.mark.parametrize(("text", "where"), [('{\n"a": 1\n"b": 2}', "daemon.json:3"), ('{"hosts": []}', "daemon.json")])
 def test_daemon_json_that_dockerd_rejects(runtime, monkeypatch, text, where):
     use_dockershim(runtime, monkeypatch)
     runtime.host.put("/etc/docker/daemon.json", text)
