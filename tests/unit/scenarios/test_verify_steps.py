@@ -19,7 +19,8 @@ def run_verify_step(folder: Path, test_source: str | None) -> subprocess.Complet
     root = folder / "molecule"
     shutil.copytree(PROJECT / "molecule/pattern/guard", root / "pattern/guard")
     shutil.copy(PROJECT / "molecule/conftest.py", root)
-    (root / "pytest.ini").write_text(f"[pytest]\npythonpath = '{PROJECT}/molecule' '{PROJECT}/tests/lab'\n")
+    folders = " ".join(f"'{PROJECT / name}'" for name in ("molecule", "tests/lab", "tests/unit"))
+    (root / "pytest.ini").write_text(f"[pytest]\npythonpath = {folders}\n")
     (root / "probe").mkdir()
     scenario = {
         "prerun": False,
