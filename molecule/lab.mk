@@ -8,7 +8,7 @@ scenarios: dev
 	MOLECULE_GLOB='molecule/*/molecule.yml' molecule/labctl hold \
 		molecule test --no-command-borders $(addprefix --scenario-name ,$(SCENARIOS))
 
-lab-full: dev
+lab-full: dev .cache/kubespray-ansible/stamp
 	$(MAKE) scenarios SCENARIOS=cluster
 	$(BIN)/pytest tests/lab
 

@@ -62,7 +62,7 @@ def judge(facts: Facts, intent: Intent) -> Verdict:
 
 def cannot_audit(finding_id: str, reason: str) -> Verdict:
     if finding_id == "python.missing":
-        fix = Fix("Install Python 3.8 or later, or set ansible_python_interpreter to where it is.")
+        fix = Fix("Install Python 3.8 or later (3.9 for ansible-core 2.20 on), or set ansible_python_interpreter.")
         return Verdict([Finding(finding_id, "blocker", reason, (), fix)], [], finding_id)
     return Verdict([unknown(finding_id, reason)], [], None)
 

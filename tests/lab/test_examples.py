@@ -7,6 +7,7 @@ import yaml
 from harness import Node
 from lab.guests import start_guest
 from lab.paths import PROJECT
+from playbook_support import KUBESPRAYS_ANSIBLE
 
 PYTHON = {"ansible_python_interpreter": "/opt/python/bin/python3.8"}
 
@@ -20,6 +21,8 @@ def examples(kind: str) -> str:
 
 
 def test_every_example_runs_under_python_3_8(node: Node) -> None:
+    # ansible-core 2.20 and later want Python 3.9 on nodes.
+    node.ansible = KUBESPRAYS_ANSIBLE
     log = node.kubelet_outcome().log
     start_guest("lxc-node")
     node.install("python-3.8", "openssl")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,6 +24,7 @@ class Node(Machine):
         super().__init__(name)
         self.inventory = inventory
         self.scratch = scratch
+        self.ansible = Path(sys.executable).parent
 
     def install(self, *programs: str) -> None:
         """Add programs of lab/programs.py, such as coredns, etcd or kube-apiserver, to /usr/bin."""
@@ -52,7 +54,9 @@ class Node(Machine):
         """Run a playbook, by its full name or path, with further options of ansible-playbook."""
         report_dir = Path(tempfile.mkdtemp(dir=self.scratch))
         extra_vars = json.dumps({"kubeready_report_dir": str(report_dir), **variables})
-        run = run_ansible("ansible-playbook", playbook, "--extra-vars", extra_vars, *options, inventory=self.inventory)
+        run = run_ansible(
+            self.ansible / "ansible-playbook", playbook, "--extra-vars", extra_vars, *options, inventory=self.inventory
+        )
         report = report_dir / "report.json"
         return replace(run, entry=json.loads(report.read_text())["hosts"].get(self.name)) if report.exists() else run
 
@@ -74,7 +78,7 @@ class Node(Machine):
         """Run one module of the collection, by its short name. Returns its result, with `failed` always set."""
         options = ["--args", json.dumps(arguments)] if arguments else []
         run = run_ansible(
-            "ansible",
+            self.ansible / "ansible",
             self.name,
             "-m",
             f"kubeready.node.{module}",

@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -52,12 +51,12 @@ class Run:
         return f"Run(exit_code={self.exit_code}, cause={self.entry and self.entry['cause']})"
 
 
-def run_ansible(program: str, *arguments: str | Path, inventory: Path = INVENTORY) -> Run:
+def run_ansible(program: Path, *arguments: str | Path, inventory: Path = INVENTORY) -> Run:
     """The output is also printed, so that pytest shows it when a test fails."""
     # Molecule hands its own settings down, forced colour among them.
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
     done = subprocess.run(
-        [Path(sys.executable).with_name(program), "--inventory", inventory, *arguments],
+        [program, "--inventory", inventory, *arguments],
         cwd=PROJECT,
         env={**inherited, "ANSIBLE_CONFIG": str(PROJECT / "ansible.cfg"), "ANSIBLE_NOCOLOR": "1"},
         stdin=subprocess.DEVNULL,
