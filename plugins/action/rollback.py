@@ -9,10 +9,12 @@ from ansible.utils.display import Display
 
 from ..module_utils.change.run_id import rollback_id
 from ..plugin_utils.audit import audit
+from ..plugin_utils.catalog import NOTHING_CHECKED
 from ..plugin_utils.errors import BadInput, Unreachable
 from ..plugin_utils.repair import Repair
 from ..plugin_utils.report.collected import Collected
 from ..plugin_utils.report.entry import unreachable_entry
+from ..plugin_utils.report.gate import failure
 from ..plugin_utils.rollback import Rollback
 from ..plugin_utils.rolling.action import RollAction
 from ..plugin_utils.rolling.precautions import Precautions
@@ -86,7 +88,9 @@ class ActionModule(RollAction):
         session, collected = self.session(), Collected(self.store)
         reason, done = collected.failure(self.host_name), self.store.get("entries", self.host_name).get("remediation")
         try:
-            _, entry = audit(session)
+            verdict, entry = audit(session)
+            # A guest that returns to its earlier findings is no failure.
+            reason = reason or failure(verdict, "blocker", NOTHING_CHECKED)
         except Unreachable as error:
             entry, reason = unreachable_entry(str(error)), reason or "it did not answer after its hypervisor's rollback"
         collected.renew(self.host_name, {**entry, "remediation": done} if done else entry, reason)

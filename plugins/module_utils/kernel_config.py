@@ -1,4 +1,4 @@
-"""The options with which the running kernel was built."""
+"""The options with which a kernel was built."""
 
 from __future__ import annotations
 
@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 from .host import Host
 
+# kubeadm trusts this too, though it may be of any release.
+_SOURCES = "/usr/src/linux/.config"
+_RUNNING = "/proc/config.gz"
 # Where kubeadm looks, in its order.
 _PLACES = (
-    "/proc/config.gz",
+    _RUNNING,
     "/boot/config-{}",
     "/usr/src/linux-{}/.config",
-    "/usr/src/linux/.config",
+    _SOURCES,
     "/usr/lib/modules/{}/config",
     "/usr/lib/ostree-boot/config-{}",
     "/usr/lib/kernel/config-{}",
@@ -36,9 +39,9 @@ def kernel_release(host: Host) -> str:
     return (host.read("/proc/sys/kernel/osrelease") or "").strip()
 
 
-def read_kernel_config(host: Host) -> KernelConfig:
-    release = kernel_release(host)
-    file = next(filter(host.exists, (place.format(release) for place in _PLACES)), None)
+def read_kernel_config(host: Host, release: str, as_kubeadm: bool = False) -> KernelConfig:
+    applies = {_RUNNING: release == kernel_release(host), _SOURCES: as_kubeadm}
+    file = next(filter(host.exists, (place.format(release) for place in _PLACES if applies.get(place, True))), None)
     content = (host.read_bytes(file) if file else None) or b""
     text = (gzip.decompress(content) if file and file.endswith(".gz") else content).decode(errors="replace")
     return KernelConfig(file, text)

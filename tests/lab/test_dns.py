@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from harness import Fault, Node
 
 COREFILE = ".:53 {\n    errors\n    loop\n    forward . /etc/resolv.conf\n}\n"
@@ -47,13 +48,21 @@ def test_coredns_exits_before_the_fix_and_stays_up_after(node: Node) -> None:
     assert node.succeeds(f"pidof coredns && ! grep Loop {log}")
 
 
-def test_a_missing_file_stops_every_new_pod(node: Node) -> None:
+@pytest.mark.parametrize(
+    ("fault", "is_manual"),
+    [
+        ("echo resolvConf: /run/gone >> /var/lib/kubelet/config.yaml", False),
+        ("echo nameserver >> /etc/resolv.conf", True),
+    ],
+    ids=["missing", "no-address"],
+)
+def test_a_file_that_the_kubelet_cannot_use_stops_every_new_pod(node: Node, fault, is_manual) -> None:
     pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "waiting"}}
     pod["spec"] = {"containers": [{"name": "main", "image": "localhost/busybox:lab"}]}
 
     def inject(node: Node) -> None:
-        node.sh("systemctl stop kubelet; echo resolvConf: /run/gone/resolv.conf >> /var/lib/kubelet/config.yaml")
+        node.sh(f"systemctl stop kubelet; {fault}")
         node.put("/etc/kubernetes/manifests/waiting.json", json.dumps(pod))
 
     says = "Failed to generate sandbox config for pod"
-    Fault("resolv-conf-gone", inject, says, "dns.loop", kubelet="up", allow=["restart"]).prove(node)
+    Fault("resolv-conf", inject, says, "dns.loop", kubelet="up", allow=["restart"], manual=is_manual).prove(node)

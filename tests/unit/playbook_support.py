@@ -7,7 +7,7 @@ from pathlib import Path
 
 from deprecations import assert_no_deprecation
 
-PROJECT = Path(__file__).parents[2]
+PROJECT = Path(__file__).resolve().parents[2]
 OWN_ANSIBLE = Path(sys.executable).parent
 KUBESPRAYS_ANSIBLE = PROJECT / ".cache/kubespray-ansible/bin"
 THIS_MACHINE = f"ansible_connection=local ansible_python_interpreter={sys.executable}"

@@ -10,7 +10,7 @@ from ..boot_loader import find_loader, running_words
 from ..errors import NodeError, describe
 from ..formats import kernel_args, mountinfo
 from ..host import Host
-from ..kernel_config import kernel_release, read_kernel_config
+from ..kernel_config import KernelConfig, kernel_release, read_kernel_config
 from .system import container_of
 
 ROOT = "/sys/fs/cgroup"
@@ -41,7 +41,7 @@ class Boot(TypedDict):
     systemd_is_new: bool
     """Installed since this boot, so its default may not be the one that chose the present hierarchy."""
     without_v1: list[str]
-    """The controllers that this kernel is not known to have for v1."""
+    """The controllers that the next boot's kernel is not known to have for v1."""
 
 
 def probe_cgroups(host: Host) -> Cgroups:
@@ -77,22 +77,31 @@ def probe_boot(host: Host) -> Boot | None:
         systemd=int(version.group(1)) if version else None,
         systemd_default=default.group(1) if default else None,
         systemd_is_new=_changed_since_boot(host, host.which("systemctl")),
-        without_v1=_without_v1(host),
+        without_v1=[],
     )
+    release = kernel_release(host)
     try:
         loader = find_loader(host)
     except (NodeError, OSError) as error:
         boot["where"] = describe(error)
     else:
         boot["loader"], boot["where"], boot["arguments"] = loader.kind, loader.where, _about_cgroups(loader.words)
+        release = next(iter(re.findall(r"vmlinu[xz]-(\d+\.\d+.*)", loader.kernel)), release)
+    boot["without_v1"] = _without_v1(host, release)
     return boot
 
 
-def _without_v1(host: Host) -> list[str]:
-    release = tuple(map(int, re.findall(r"\d+", kernel_release(host))[:2]))
-    optional = {name: option for name, (since, option) in _V1_OPTIONS.items() if release >= since}
-    config = read_kernel_config(host) if optional else None
-    return [name for name, option in optional.items() if not (config and config.value(option))]
+def _without_v1(host: Host, release: str) -> list[str]:
+    version = tuple(map(int, re.findall(r"\d+", release)[:2]))
+    unproved = {name: option for name, (since, option) in _V1_OPTIONS.items() if version >= since}
+    if not unproved:
+        return []
+    mounted = probe_cgroups(host)["v1_mounts"] if release == kernel_release(host) else {}
+    try:
+        config = read_kernel_config(host, release)
+    except (NodeError, OSError, EOFError):
+        config = KernelConfig(None, "")
+    return [name for name, option in unproved.items() if name not in mounted and not config.value(option)]
 
 
 def _mode(mounts: list[mountinfo.Mount]) -> Mode:

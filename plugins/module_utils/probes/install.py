@@ -36,7 +36,7 @@ def probe_machine(host: Host, programs: list[str], paths: list[str]) -> Machine:
 
 
 def probe_kernel_options(host: Host, names: list[str]) -> KernelOptions:
-    config = read_kernel_config(host)
+    config = read_kernel_config(host, kernel_release(host), as_kubeadm=True)
     return KernelOptions(
         file=config.file,
         enabled=list(filter(config.value, names)),

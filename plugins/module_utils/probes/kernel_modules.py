@@ -79,7 +79,7 @@ def _builtin(host: Host, directory: str, names: list[str]) -> set[str]:
     listing = host.lines(f"{directory}/modules.builtin")
     if listing:
         return found | set(map(module_name, listing))
-    config = read_kernel_config(host)
+    config = read_kernel_config(host, kernel_release(host))
     return found | {name for name in names if config.value(_CONFIG_NAMES.get(name, name.upper())) == "y"}
 
 

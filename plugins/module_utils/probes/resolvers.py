@@ -35,6 +35,8 @@ class ResolvConf(TypedDict):
     nameservers: list[Nameserver] | None
     """None if the file is absent."""
     garbled_in: str | None
+    empty_in: str | None
+    """A `nameserver` with nothing after it, on which the kubelet gives up the file."""
     target: str
     """The path, with links followed."""
     writer: Writer | None
@@ -63,14 +65,18 @@ def probe_resolvers(host: Host, paths: list[str], kubelet_root: str) -> Resolver
 
 def _read(host: Host, path: str) -> ResolvConf:
     """Unlike the C library, the kubelet takes an indented line too."""
-    nameservers, others = [], host.lines(path)
+    nameservers, empty, others = [], [], host.lines(path)
     for index, fields in enumerate(map(str.split, others)):
-        if len(fields) > 1 and fields[0] == "nameserver":
-            nameservers.append(Nameserver(address=fields[1][:64], line=index + 1))
+        if fields[:1] == ["nameserver"]:
             others[index] = ""
+            if fields[1:]:
+                nameservers.append(Nameserver(address=fields[1][:64], line=index + 1))
+            else:
+                empty.append(f"{path}:{index + 1}")
     return ResolvConf(
         nameservers=nameservers if host.exists(path) else None,
         garbled_in=line_meant_for("nameserver", {path: others}),
+        empty_in=next(iter(empty), None),
         target=host.realpath(path),
         writer=None,
     )

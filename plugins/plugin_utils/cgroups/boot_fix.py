@@ -30,10 +30,10 @@ class Plan(NamedTuple):
 
 def fix_for(plan: Plan, boot: Boot | None, node: Node, now: bool, at_boot: bool, otherwise: str = "") -> Fix:
     """`now` and `at_boot` say when the fault holds. `otherwise` is a way out that needs no reboot."""
-    if now and not at_boot:
-        return automatic("Reboot: the boot arguments are already right.", Remedy("reboot"))
     if plan.obstacle:
         return Fix(f"{plan.obstacle} {otherwise}".strip(), "host" if node.container else "manual")
+    if now and not at_boot:
+        return automatic("Reboot: the boot arguments are already right.", Remedy("reboot"))
     steps = [f"{word} {' '.join(words)}" for word, words in (("with", plan.present), ("without", plan.absent)) if words]
     text = f"{' and '.join(steps)}. {otherwise}".strip()
     if node.container:

@@ -54,10 +54,10 @@ def will_be_v2(now: Cgroups, boot: Boot | None) -> bool:
 
 
 def will_have(controller: str, now: Cgroups, boot: Boot | None) -> bool:
+    if boot and controller in boot["without_v1"] and not will_be_v2(now, boot):
+        return False
     has = controller in now["controllers"]
     if will_be_v2(now, boot) != (now["mode"] == "v2"):
-        if boot and now["mode"] == "v2" and controller in boot["without_v1"]:
-            return False
         # The other hierarchy has other controllers, such as cpuacct.
         has = has or now["kernel_controllers"].get(controller, False)
     if boot is None or boot["loader"] is None:

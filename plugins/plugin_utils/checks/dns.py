@@ -111,6 +111,9 @@ def _fault(facts: Resolvers, chosen: Sourced, node: Node) -> Finding | None:
     if file and file["nameservers"] is None:
         summary = f"no pod can be created: resolvConf names {path}, which does not exist"
         return Finding(ID, "blocker", summary, evidence, _fix(facts, path, node), subject="absent")
+    if file and (where := file["empty_in"]):
+        summary = f"no pod can be created: {where} has `nameserver` and no address"
+        return Finding(ID, "blocker", summary, [where, *evidence], Fix(f"Correct {where}."), subject="empty")
     if not _forwards_elsewhere(facts, node) and (loop := _loop(file, path, node)):
         return replace(loop, evidence=[*loop.evidence, *evidence], fix=_fix(facts, path, node))
     if file and file["writer"] and not file["writer"]["enabled"]:
@@ -154,7 +157,7 @@ def _is_sound(file: ResolvConf, node: Node) -> bool:
     reachable = [address for address in addresses if address and not (address.version == 6 and address.is_link_local)]
     writer = file["writer"]
     lasts = writer["enabled"] and writer["active"] if writer else not file["target"].startswith("/run/")
-    return bool(reachable) and lasts and not looping(file, _cluster_dns(node))
+    return bool(reachable) and lasts and not file["empty_in"] and not looping(file, _cluster_dns(node))
 
 
 def _fix(facts: Resolvers, path: str, node: Node) -> Fix:

@@ -221,3 +221,21 @@ def test_a_new_kernel_boots_v1_only_if_it_is_built_for_it(machine, host, config,
     assert finding.fix.where == where
     at_boot = findings_of(machine(configured="systemd.unified_cgroup_hierarchy=0"), "cgroup.controller")
     assert [finding.when for finding in at_boot] == ([] if where == "node" else [("next_boot",)])
+
+
+def test_no_reboot_leads_into_a_v1_that_the_kernel_lacks(machine, host):
+    host.put("/proc/sys/kernel/osrelease", "6.12.48\n")
+    host.put("/usr/src/linux/.config", "CONFIG_MEMCG_V1=y\nCONFIG_CPUSETS_V1=y")
+    facts = machine(kubelet="1.15.4", configured="systemd.unified_cgroup_hierarchy=0")
+    assert [finding.fix.remedies for finding in findings_of(facts, "cgroup.v2")] == [()]
+
+
+def test_v1_is_judged_for_the_kernel_that_boots_next(machine, host):
+    host.put("/proc/sys/kernel/osrelease", "6.12.48\n")
+    facts = machine("hybrid", running="systemd.unified_cgroup_hierarchy=0")
+    assert findings_of(facts, "cgroup.controller") == []
+    host.put("/boot/grub/grub.cfg", host.read("/boot/grub/grub.cfg").replace("/k ", "/boot/vmlinuz-6.13.1 "))
+    host.put("/boot/config-6.13.1", "CONFIG_CPUSETS_V1=y\n")
+    facts["sections"]["cgroups"]["boot"] = probe_boot(host)
+    (finding,) = findings_of(facts, "cgroup.controller")
+    assert (finding.when, finding.summary.endswith("controller memory")) == (("next_boot",), True)

@@ -117,3 +117,11 @@ def test_a_line_that_gives_no_nameserver_is_named(folder_node, host, line):
     host.put("/etc/resolv.conf", f"{line}\nnameserver 192.0.2.53\n")
     (finding,) = folder_node.findings()
     assert (finding.severity, finding.evidence) == ("warning", ["/etc/resolv.conf:1"])
+
+
+def test_a_nameserver_with_no_address_blocks_and_is_never_the_cure(stubbed, host):
+    host.put(UPLINKS, "nameserver 192.0.2.53\nnameserver \r\n")
+    assert [finding.fix.where for finding in stubbed.findings()] == ["manual"]
+    stubbed.configure(f"resolvConf: {UPLINKS}")
+    (finding,) = stubbed.findings()
+    assert (finding.severity, finding.evidence[0]) == ("blocker", f"{UPLINKS}:2")
