@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 LINK := .collections/ansible_collections/kubeready/node
 export PATH := $(BIN):$(PATH)
+export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/.collections
 # ansible-core prints this warning of cryptography's on every command.
 export PYTHONWARNINGS := ignore:DSA is deprecated
 
@@ -17,7 +18,7 @@ endif
 
 ## Audit this machine, or INVENTORY=hosts.ini. Changes nothing. ARGS goes to ansible-playbook.
 audit: .venv/run.stamp $(LINK)
-	@ANSIBLE_COLLECTIONS_PATH=.collections $(BIN)/ansible-playbook kubeready.node.audit $(HOSTS) $(ARGS)
+	@$(BIN)/ansible-playbook kubeready.node.audit $(HOSTS) $(ARGS)
 
 test: lint unit scenarios
 

@@ -1,6 +1,5 @@
 """Times playbooks in turns, so that a slow minute of the machine hits each alike."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -9,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.paths import PROJECT
+from lab.ansible_environment import ansible_environment
 
 HERE = Path(__file__).parent
 PING = str(HERE / "ping.yml")
@@ -36,10 +35,9 @@ class Play:
     def seconds(self) -> float:
         """All share the project's ansible.cfg, and so its forks and pipelining. A run that changes anything is void."""
         command = [str(Path(sys.executable).with_name("ansible-playbook")), "-i", str(self.inventory), self.playbook]
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
         began = time.monotonic()
         done = subprocess.run(
-            command, cwd=PROJECT, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
+            command, env=ansible_environment(), stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
         )
         seconds = time.monotonic() - began
         if done.returncode or self.must_print not in done.stdout or "\nchanged: " in done.stdout:

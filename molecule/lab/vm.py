@@ -13,6 +13,7 @@ from pathlib import Path
 
 from . import programs
 from .access import VM_HOST, write_access_files
+from .ansible_environment import ansible_environment
 from .cache import cached
 from .debian import DEFAULT_RELEASE
 from .disk import disk_image
@@ -20,7 +21,7 @@ from .errors import LabError
 from .host import install_missing_packages, run
 from .lock import vm_lock
 from .machine import Machine, close_connections
-from .paths import CACHE, CONSOLE_LOG, INVENTORY, PACKAGE, PROJECT, socket_dir
+from .paths import CACHE, CONSOLE_LOG, INVENTORY, PACKAGE, socket_dir
 from .qmp import monitor_command
 
 SNAPSHOT = "healthy"
@@ -109,7 +110,7 @@ def _warm_bytecode() -> None:
     """Only a matter of speed, so a collection that is broken must not fail the build."""
     ansible = str(Path(sys.executable).with_name("ansible"))
     command = [ansible, "-i", str(INVENTORY), VM_HOST, "-m", "kubeready.node.node_facts"]
-    subprocess.run(command, cwd=PROJECT, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    subprocess.run(command, env=ansible_environment(), stdin=subprocess.DEVNULL, capture_output=True, check=False)
 
 
 def _set_clock() -> None:

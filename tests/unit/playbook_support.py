@@ -17,10 +17,12 @@ NO_PYTHON = "ansible_connection=local ansible_python_interpreter=/nowhere/python
 def command(directory, program, *arguments, collections=PROJECT / ".collections", programs=OWN_ANSIBLE):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
     environment["ANSIBLE_INJECT_FACT_VARS"] = "false"
+    if collections:
+        environment["ANSIBLE_COLLECTIONS_PATH"] = str(collections)
     done = subprocess.run(
         [programs / program, *map(str, arguments)],
         cwd=directory,
-        env={**environment, "ANSIBLE_COLLECTIONS_PATH": str(collections), "ANSIBLE_HOME": str(directory / "home")},
+        env={**environment, "ANSIBLE_HOME": str(directory / "home")},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

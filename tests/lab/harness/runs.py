@@ -1,6 +1,5 @@
 """Runs of Ansible's own commands against the lab, and what they left behind."""
 
-import os
 import re
 import subprocess
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from deprecations import assert_no_deprecation
+from lab.ansible_environment import ansible_environment
 from lab.paths import INVENTORY, PROJECT
 
 
@@ -53,12 +53,10 @@ class Run:
 
 def run_ansible(program: Path, *arguments: str | Path, inventory: Path = INVENTORY) -> Run:
     """The output is also printed, so that pytest shows it when a test fails."""
-    # Molecule hands its own settings down, forced colour among them.
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
     done = subprocess.run(
         [program, "--inventory", inventory, *arguments],
         cwd=PROJECT,
-        env={**inherited, "ANSIBLE_CONFIG": str(PROJECT / "ansible.cfg"), "ANSIBLE_NOCOLOR": "1"},
+        env=ansible_environment(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 import pytest
 from playbook_support import NO_PYTHON, PROJECT, THIS_MACHINE, command
@@ -91,3 +92,10 @@ def test_a_role_that_skips_the_first_host_still_reports_the_others(tmp_path):
     done = command(tmp_path, "ansible-playbook", "-i", "hosts.ini", "site.yml", "-e", "kubeready_report_dir=out")
     assert done.stdout.count("2 hosts: 2 blocked") == 1
     assert list(json.loads((tmp_path / "out/report.json").read_text())["hosts"]) == ["b", "c"]
+
+
+def test_the_readme_installs_into_the_users_own_folder_also_from_within_a_clone(tmp_path):
+    shutil.copy(PROJECT / "ansible.cfg", tmp_path)
+    done = command(tmp_path, "ansible-galaxy", "collection", "install", f"git+file://{PROJECT}", collections=None)
+    assert done.returncode == 0, done.stdout
+    assert (tmp_path / "home/collections/ansible_collections/kubeready/node/MANIFEST.json").exists()
