@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.action import FixAction
+from ..plugin_utils.action import RESTART_ARGUMENT, FixAction
 
 
 class ActionModule(FixAction):
     MODULE = "containerd_config"
     ARGUMENTS: ClassVar[dict[str, Any]] = FixAction.ARGUMENTS | {
         "cgroup_driver": {"type": "str", "choices": ["systemd", "cgroupfs"]},
-        "restart": {"type": "bool", "default": False},
+        **RESTART_ARGUMENT,
         "donor": {"type": "dict"},
     }

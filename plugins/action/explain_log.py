@@ -31,7 +31,7 @@ class ActionModule(ActionBase):
             return {"failed": True, "msg": str(error)}
         Display().display(render(verdict))
         try:
-            if directory := report_directory(report_dir):
+            if directory := report_directory(report_dir, "report_dir (kubeready_report_dir)"):
                 write_whole(directory / "explain.json", json.dumps(verdict, indent=2) + "\n")
         except (BadInput, Refused) as error:
             return {"failed": True, "msg": str(error)}

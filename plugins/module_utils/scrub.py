@@ -44,6 +44,7 @@ _CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff
 
 def scrub(text: str) -> str:
     """Return text without credentials, and without characters that would drive a terminal."""
+    # Most values are a word or a path. Each pattern needs some other character, so none could match.
     if re.fullmatch(r"[\w/]*", text):
         return text
     text = re.sub(_PRIVATE_KEY, HIDDEN, re.sub(_CONTROL, "?", text.replace("\r", "")))

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple, Sequence, TypedDict
 
-from . import systemd
-from .boot import UNIT_DIRECTORIES
+from . import boot, systemd
 from .formats import environment_file, unit_file
 from .host import Host
 
@@ -84,8 +83,8 @@ def may_change_at_boot(host: Host, unit: systemd.Unit) -> bool:
 
 
 def _files_at_boot(host: Host, name: str) -> list[str]:
-    fragments = [path for path in (f"{directory}/{name}" for directory in UNIT_DIRECTORIES) if host.exists(path)]
-    return fragments[:1] + host.drop_ins(f"{directory}/{name}.d" for directory in UNIT_DIRECTORIES)
+    drop_ins = host.drop_ins(f"{directory}/{name}.d" for directory in boot.UNIT_DIRECTORIES)
+    return [*filter(None, [boot.unit_file(host, name)]), *drop_ins]
 
 
 def of_process(host: Host, pid: int) -> Command:
@@ -155,4 +154,5 @@ def _read_environment(host: Host, path: str, is_required: bool) -> tuple[dict[st
             return {}, [BadLine(where=f"{path}:{each.line}", text=text, is_fatal=is_required)]
     text = "systemd skips a line that does not start with NAME=, as after `export` or a byte-order mark"
     skipped = [f"{path}:{each.line}" for each in assignments if not each.has_valid_name][:_MOST_BAD_LINES]
-    return environment_file.parse(content), [BadLine(where=where, text=text, is_fatal=False) for where in skipped]
+    bad_lines = [BadLine(where=where, text=text, is_fatal=False) for where in skipped]
+    return environment_file.variables(assignments), bad_lines

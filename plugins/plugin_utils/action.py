@@ -25,6 +25,7 @@ INTENT_ARGUMENTS = {
     "proxy_mode": {"type": "str"},
     "network_plugin": {"type": "str"},
 }
+RESTART_ARGUMENT = {"restart": {"type": "bool", "default": False}}
 _NO_ROOM = re.compile(
     "No space left on device|No usable temporary directory|Failed to create temporary directory|failed to transfer file"
 )
@@ -141,7 +142,7 @@ class FixAction(NodeAction):
 class KubeletFixAction(FixAction):
     """Outside a repair, nobody has checked that the kubelet would come back from a restart, so the fix must."""
 
-    ARGUMENTS: ClassVar[dict[str, Any]] = FixAction.ARGUMENTS | {"restart": {"type": "bool", "default": False}}
+    ARGUMENTS: ClassVar[dict[str, Any]] = FixAction.ARGUMENTS | RESTART_ARGUMENT
 
     def perform(self) -> ModuleResult:
         self.arguments["alone"] = True

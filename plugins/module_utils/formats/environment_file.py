@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Iterator, NamedTuple
+from typing import Iterable, Iterator, NamedTuple
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*\Z")
 # A carriage return ends a line too.
@@ -30,8 +30,12 @@ class Assignment(NamedTuple):
 
 
 def parse(text: str) -> dict[str, str]:
-    """Return the variables; the last assignment to a name wins."""
-    return {each.name: each.value for each in assignments(text) if each.has_valid_name}
+    return variables(assignments(text))
+
+
+def variables(assigned: Iterable[Assignment]) -> dict[str, str]:
+    """The last assignment to a name wins."""
+    return {each.name: each.value for each in assigned if each.has_valid_name}
 
 
 def assignments(text: str) -> Iterator[Assignment]:

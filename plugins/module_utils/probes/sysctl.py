@@ -36,10 +36,10 @@ class Sysctl(TypedDict):
 
 
 def probe_sysctl(host: Host, keys: list[str]) -> dict[str, Sysctl]:
-    files = {path: host.lines(path) for path in host.drop_ins(boot.config_directories("sysctl.d"))}
-    early = [*_kernel_arguments(host), *_read(host, list(files))]
-    late = _read(host, _later_files(host))
-    by_hand = _read(host, [_SYSCTL_CONF])
+    files = _read(host, host.drop_ins(boot.config_directories("sysctl.d")))
+    early = [*_kernel_arguments(host), *_parse(files)]
+    late = _parse(_read(host, _later_files(host)))
+    by_hand = _parse(_read(host, [_SYSCTL_CONF]))
 
     def describe(key: str) -> Sysctl:
         at_boot = _setting(late, key, can_override=False) or _setting(early, key, can_override=True)
@@ -72,8 +72,12 @@ def _setting(assignments: list[Assignment], key: str, can_override: bool) -> Set
     return Setting(value=won.value, where=where, key=won.key, can_override=can_override and sorts_earlier)
 
 
-def _read(host: Host, paths: list[str]) -> list[Assignment]:
-    return [assignment for path in paths for assignment in sysctl_conf.parse(host.read(path) or "", path)]
+def _read(host: Host, paths: list[str]) -> dict[str, list[str]]:
+    return {path: host.lines(path) for path in paths}
+
+
+def _parse(files: dict[str, list[str]]) -> list[Assignment]:
+    return [assignment for path, lines in files.items() for assignment in sysctl_conf.parse("\n".join(lines), path)]
 
 
 def _kernel_arguments(host: Host) -> list[Assignment]:

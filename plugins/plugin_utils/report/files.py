@@ -16,7 +16,7 @@ FORMAT = 1
 _SCHEMA = "report.schema.json"
 
 
-def report_directory(value: object) -> Path | None:
+def report_directory(value: object, name: str = "kubeready_report_dir") -> Path | None:
     """Make sure that the folder can take a report, before any work goes into one."""
     if value is None or value == "":
         return None
@@ -24,9 +24,9 @@ def report_directory(value: object) -> Path | None:
     try:
         directory.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise BadInput(f"kubeready_report_dir: cannot create {directory}: {error.strerror}") from None
+        raise BadInput(f"{name}: cannot create {directory}: {error.strerror}") from None
     if not os.access(directory, os.W_OK):
-        raise BadInput(f"kubeready_report_dir: cannot write to {directory}")
+        raise BadInput(f"{name}: cannot write to {directory}")
     return directory
 
 
