@@ -120,6 +120,10 @@ class Node:
             return self.distribution.root_dir
         return self.config["root_dir"] if self.config else DEFAULT_ROOT
 
+    def has_reached(self, release: tuple[int, int]) -> bool:
+        """False if the version is not known."""
+        return self.version is not None and self.version >= release
+
     def flag(self, name: str) -> str | None:
         flag = flag_of(self.config, name) if self.config else None
         return flag["value"] if flag else None

@@ -12,10 +12,11 @@ from ..findings import Finding, Fix, moments, unknown
 from ..kubelet import schema, versions
 from ..kubelet.config import Config, Problem, StrayKey, flag_of
 from ..kubelet.flag_values import bad_flag_values
+from ..kubelet.flaw import Flaw
 from ..kubelet.gates import bad_gates, gates_of
 from ..kubelet.installers import installer_of
 from ..kubelet.reservations import bad_reservations
-from ..kubelet.validation import Flaw, bad_values
+from ..kubelet.validation import bad_values
 from ..node import Node
 from ..survey import Survey
 from ..topic import Topic

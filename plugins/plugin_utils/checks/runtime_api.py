@@ -67,7 +67,7 @@ def _title(runtime: RuntimeFacts, is_running: bool) -> str:
 def _end_of_containerd_1(node: Node) -> Iterator[Finding]:
     """A warning, since the date has moved before."""
     runtime, planned = node.runtime, versions.DRIVER_FROM_CRI_REQUIRED
-    is_due = node.version is not None and node.version >= planned
+    is_due = node.has_reached(planned)
     will_be_due = node.intent.target is not None and node.intent.target >= planned
     if (is_due or will_be_due) and runtime["cri"] and is_serving(runtime) and not runtime["cri"]["cgroup_driver"]:
         summary = (

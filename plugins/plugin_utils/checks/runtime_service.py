@@ -52,7 +52,7 @@ def _of_distribution(node: Node) -> Iterator[Finding]:
 def _lacks_endpoint(node: Node) -> bool:
     if "kubelet" not in node.facts["sections"] or not node.config or node.config["problems"] or not node.has_kubelet:
         return False
-    is_remote = node.version is not None and node.version >= DOCKERSHIM_REMOVED and not node.runtime["is_dockershim"]
+    is_remote = node.has_reached(DOCKERSHIM_REMOVED) and not node.runtime["is_dockershim"]
     return is_remote and not node.setting("containerRuntimeEndpoint")
 
 

@@ -36,6 +36,7 @@ def _reservations(value: str) -> list[dict[str, Any]]:
 
 FLAG_SETTINGS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "address": ("address", str),
+    "allowed-unsafe-sysctls": ("allowedUnsafeSysctls", _items),
     "anonymous-auth": ("authentication.anonymous.enabled", as_boolean),
     "authentication-token-webhook": ("authentication.webhook.enabled", as_boolean),
     "authorization-mode": ("authorization.mode", str),
@@ -69,6 +70,7 @@ FLAG_SETTINGS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "kube-reserved": ("kubeReserved", _pairs("=")),
     "kube-reserved-cgroup": ("kubeReservedCgroup", str),
     "local-storage-capacity-isolation": ("localStorageCapacityIsolation", as_boolean),
+    "logging-format": ("logging.format", str),
     "max-pods": ("maxPods", _integer),
     "memory-manager-policy": ("memoryManagerPolicy", str),
     "oom-score-adj": ("oomScoreAdj", _integer),
@@ -87,6 +89,7 @@ FLAG_SETTINGS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "system-reserved": ("systemReserved", _pairs("=")),
     "system-reserved-cgroup": ("systemReservedCgroup", str),
     "tls-cert-file": ("tlsCertFile", str),
+    "tls-cipher-suites": ("tlsCipherSuites", _items),
     "tls-min-version": ("tlsMinVersion", str),
     "tls-private-key-file": ("tlsPrivateKeyFile", str),
     "topology-manager-policy": ("topologyManagerPolicy", str),

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 from ...module_utils.probes.capacity import Capacity
 from ..node import Node
+from .flaw import Flaw
 from .units import cpu_set, quantity, seconds
-from .validation import Flaw
 
 _RESERVATIONS = ("kubeReserved", "systemReserved")
 _RESOURCES = ("cpu", "memory", "ephemeral-storage", "pid")

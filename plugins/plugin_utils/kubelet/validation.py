@@ -5,11 +5,16 @@ Source: pkg/kubelet/apis/config/validation/validation.go, and the start-up code 
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..node import Node
 from . import versions
+from .ciphers import bad_ciphers
+from .flaw import Flaw
+from .gates import is_gate_on
+from .labels import bad_taints
 from .units import quantity, seconds
 
 _MOST = 2**63
@@ -30,37 +35,29 @@ _CHOICES = {
     "configMapAndSecretChangeDetectionStrategy": ("Get", "Cache", "Watch"),
     "cpuManagerPolicy": ("none", "static"),
     "hairpinMode": ("promiscuous-bridge", "hairpin-veth", "none"),
+    "logging.format": ("text", "json"),
     "memoryManagerPolicy": ("None", "Static"),
     "tlsMinVersion": ("VersionTLS10", "VersionTLS11", "VersionTLS12", "VersionTLS13"),
     "topologyManagerPolicy": ("none", "best-effort", "restricted", "single-numa-node"),
     "topologyManagerScope": ("container", "pod"),
 }
-
-
-class Flaw(NamedTuple):
-    key: str
-    """A dotted key, or a flag with its dashes."""
-    text: str
-    fix: str
-    is_unlisted: bool = False
-    """The value is missing from a list that a later release may extend."""
+_GATE_OF = {
+    "crashLoopBackOff.maxContainerRestartPeriod": "KubeletCrashLoopBackOffMax",
+    "enableSystemLogQuery": "NodeLogQuery",
+    "imagePullCredentialsVerificationPolicy": "KubeletEnsureSecretPulledImages",
+    "memorySwap.swapBehavior": "NodeSwap",
+}
+# k8s.io/component-helpers node/util/sysctl: the settings of which each pod has its own.
+_NAMESPACED = ("kernel.sem", "kernel.shm", "kernel.msg", "fs.mqueue.", "net.")
+_NAMESPACED_LATER = ("kernel.domainname", "user.")
 
 
 def bad_values(node: Node) -> Iterator[Flaw]:
-    for rule in (_ranges, _choices, _swap, _webhooks, _images, _enforcements, _times, _combinations):
+    for rule in (
+        *(_ranges, _choices, _gated, _swap, _webhooks, _images, _enforcements, _times),
+        *(_sysctls, _log_folder, _combinations, bad_ciphers, bad_taints),
+    ):
         yield from rule(node)
-
-
-def is_gate_on(node: Node, gate: str) -> bool:
-    stated = node.setting(f"featureGates.{gate}")
-    if stated is not None:
-        return bool(stated)
-    by_default = node.version is None or node.version >= versions.GATE_ON_SINCE[gate]
-    return by_default or any(node.setting(f"featureGates.{every}") for every in ("AllAlpha", "AllBeta"))
-
-
-def has_reached(node: Node, release: tuple[int, int]) -> bool:
-    return node.version is not None and node.version >= release
 
 
 def _one_of(key: str, value: Any, choices: tuple[str, ...]) -> Iterator[Flaw]:
@@ -75,6 +72,9 @@ def _ranges(node: Node) -> Iterator[Flaw]:
         if isinstance(value, int | float) and not least <= value <= most:
             wanted = f"at least {least}" if most == _MOST else f"from {least} to {most}"
             yield Flaw(key, f"{key} is {value}, and must be {wanted}", f"Correct {key}.")
+    key = "memoryThrottlingFactor"
+    if (factor := node.setting(key)) is not None and not 0 < factor <= 1:
+        yield Flaw(key, f"{key} is {factor}, and must be above 0 and at most 1", f"Correct {key}.")
 
 
 def _choices(node: Node) -> Iterator[Flaw]:
@@ -82,29 +82,30 @@ def _choices(node: Node) -> Iterator[Flaw]:
         yield from _one_of(key, node.setting(key), choices)
 
 
+def _gated(node: Node) -> Iterator[Flaw]:
+    for key, gate in _GATE_OF.items():
+        if node.setting(key) and not is_gate_on(node, gate):
+            yield Flaw(key, f"{key} is set while the gate {gate} is off", f"Remove {key}, or switch {gate} on.")
+
+
 def _swap(node: Node) -> Iterator[Flaw]:
     key = "memorySwap.swapBehavior"
-    behavior = node.setting(key)
-    if behavior and not is_gate_on(node, "NodeSwap"):
-        yield Flaw(key, f"{key} is set while the gate NodeSwap is off", f"Remove {key}, or switch NodeSwap on.")
-    elif node.version:
-        other = "NoSwap" if has_reached(node, versions.SWAP_BEHAVIORS_CHANGED) else "UnlimitedSwap"
-        yield from _one_of(key, behavior, ("LimitedSwap", other))
+    if node.version and is_gate_on(node, "NodeSwap"):
+        other = "NoSwap" if node.has_reached(versions.SWAP_BEHAVIORS_CHANGED) else "UnlimitedSwap"
+        yield from _one_of(key, node.setting(key), ("LimitedSwap", other))
 
 
 def _webhooks(node: Node) -> Iterator[Flaw]:
     if node.flag("kubeconfig") or not node.config:
         return
-    for key, on, off in (
-        ("authentication.webhook.enabled", True, "false"),
-        ("authorization.mode", "Webhook", "AlwaysAllow"),
+    for key, on, written, off in (
+        ("authentication.webhook.enabled", True, "true", "false"),
+        ("authorization.mode", "Webhook", "Webhook", "AlwaysAllow"),
     ):
         value = node.setting(key)
         # Both are on by default with a configuration file, and off without one.
         if value == on or (value is None and node.config["file"]):
-            text = (
-                f"{key} is {str(on).replace('True', 'true')}, which needs an API server, and there is no --kubeconfig"
-            )
+            text = f"{key} is {written}, which needs an API server, and there is no --kubeconfig"
             yield Flaw(key, text, f"Pass --kubeconfig; or, for a kubelet that stands alone, set {key} to {off}.")
 
 
@@ -127,7 +128,7 @@ def _enforcements(node: Node) -> Iterator[Flaw]:
     given = node.setting(key)
     enforced = ["pods"] if given is None else given
     choices = ["pods", "system-reserved", "kube-reserved", "none"]
-    if node.version is None or has_reached(node, versions.COMPRESSIBLE_ENFORCEMENTS):
+    if node.version is None or node.has_reached(versions.COMPRESSIBLE_ENFORCEMENTS):
         choices += ["system-reserved-compressible", "kube-reserved-compressible"]
     for name in dict.fromkeys(map(str, enforced)):
         cgroup = f"{name.partition('-')[0]}ReservedCgroup"
@@ -137,7 +138,7 @@ def _enforcements(node: Node) -> Iterator[Flaw]:
             yield Flaw(key, f"{key} holds {name}, and {cgroup} is not set", f"Set {cgroup}, or take {name} out.")
         elif name == "none" and len(enforced) > 1:
             yield Flaw(key, f"{key} holds none along with others", f"Take none out of {key}.")
-        elif enforced.count(name) > 1 and has_reached(node, versions.ENFORCEMENTS_MUST_DIFFER):
+        elif enforced.count(name) > 1 and node.has_reached(versions.ENFORCEMENTS_MUST_DIFFER):
             yield Flaw(key, f"{key} holds {name} twice", f"Name {name} once in {key}.")
     if node.setting("cgroupsPerQOS") is False and set(enforced) - {"none"}:
         yield Flaw("cgroupsPerQOS", f"cgroupsPerQOS is false while {key} is not empty", f"Set {key} to [].")
@@ -164,11 +165,28 @@ def _times(node: Node) -> Iterator[Flaw]:
         yield Flaw("cpuCFSQuotaPeriod", text, "Remove cpuCFSQuotaPeriod, or switch that gate on.")
 
 
+def _sysctls(node: Node) -> Iterator[Flaw]:
+    key = "allowedUnsafeSysctls"
+    is_later = node.version is None or node.has_reached(versions.MORE_SYSCTLS_NAMESPACED)
+    namespaced = _NAMESPACED + (_NAMESPACED_LATER if is_later else ())
+    for name in dict.fromkeys(map(str, node.setting(key) or [])):
+        if not name.replace("/", ".").startswith(namespaced):
+            fix = f"Take {name} out of {key}. A setting of the whole node belongs in sysctl.d."
+            yield Flaw(key, f"{key} holds {name}, which no pod can have to itself", fix, is_unlisted=True)
+
+
+def _log_folder(node: Node) -> Iterator[Flaw]:
+    """A relative path is joined to the file's folder, which also tidies it."""
+    folder = node.setting("podLogsDir") or ""
+    if folder.startswith("/") and folder != (tidy := "/" + posixpath.normpath(folder).lstrip("/")):
+        yield Flaw("podLogsDir", f"podLogsDir cannot be written '{folder}'", f"Write it {tidy}.")
+
+
 def _combinations(node: Node) -> Iterator[Flaw]:
     if node.setting("systemCgroups") and not node.setting("cgroupRoot"):
         yield Flaw("systemCgroups", "systemCgroups is set without cgroupRoot", "Set cgroupRoot to /.")
     for cgroup in ("systemReservedCgroup", "kubeReservedCgroup"):
         if node.setting("reservedSystemCPUs") and node.setting(cgroup):
             yield Flaw("reservedSystemCPUs", f"reservedSystemCPUs and {cgroup} are both set", "Keep one of the two.")
-    if node.setting("runOnce") and has_reached(node, versions.RUN_ONCE_REJECTED):
+    if node.setting("runOnce") and node.has_reached(versions.RUN_ONCE_REJECTED):
         yield Flaw("runOnce", "the kubelet has no run-once mode any more", "Remove runOnce, or --runonce.")

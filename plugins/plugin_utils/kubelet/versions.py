@@ -2,9 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..version import Version
+
+_NOT_YET = (99, 0)
+
+
+class GateLife(NamedTuple):
+    beta: tuple[int, int]
+    on: tuple[int, int]
+    """By default."""
+    stable: tuple[int, int] = _NOT_YET
+
 
 # pkg/kubelet/apis/config/v1beta1/defaults.go. A setting has the last default whose release has been reached.
 _DEFAULTS: dict[str, list[tuple[tuple[int, int], Any]]] = {
@@ -68,16 +78,6 @@ CADVISOR_SEARCHES_ROOT = (1, 19)  # v0.37.5; earlier, the search for a subvolume
 CADVISOR_NEEDS_NO_NODE = (1, 23)  # v0.40
 CADVISOR_ANY_DEVICE = (1, 36)  # v0.56, fs/vfs/plugin.go, adds f2fs and many more
 
-
-def default_of(key: str, version: Version | None) -> Any:
-    """With no version known, the oldest default holds: it raises no alarm that a version might not bear out."""
-    history = _DEFAULTS.get(key, [])
-    reached = [value for release, value in history if version is not None and version >= release]
-    if version is None and history:
-        return history[0][1]
-    return reached[-1] if reached else None
-
-
 # Nothing is claimed of a later release than this, but for what an earlier one already removed.
 NEWEST_KNOWN = (1, 36)
 GATES_KNOWN = ((1, 21), NEWEST_KNOWN)  # gate_history.py; key_history.py has the keys, removed_flags.py the flags
@@ -92,8 +92,15 @@ SWAP_BEHAVIORS_CHANGED = (1, 30)
 ENFORCEMENTS_MUST_DIFFER = (1, 31)
 COMPRESSIBLE_ENFORCEMENTS = (1, 32)
 RUN_ONCE_REJECTED = (1, 32)
-# pkg/features/kube_features.go: the release from which a gate is on unless it is switched off.
-GATE_ON_SINCE = {"NodeSwap": (1, 30), "CustomCPUCFSQuotaPeriod": (1, 36)}
+MORE_SYSCTLS_NAMESPACED = (1, 35)  # k8s.io/component-helpers node/util/sysctl; at the earliest, as 1.34 has none
+# pkg/features/kube_features.go
+GATE_LIVES = {
+    "CustomCPUCFSQuotaPeriod": GateLife(beta=(1, 36), on=(1, 36), stable=(1, 36)),
+    "KubeletCrashLoopBackOffMax": GateLife(beta=(1, 35), on=(1, 35)),
+    "KubeletEnsureSecretPulledImages": GateLife(beta=(1, 35), on=(1, 35)),
+    "NodeLogQuery": GateLife(beta=(1, 30), on=(1, 36), stable=(1, 36)),
+    "NodeSwap": GateLife(beta=(1, 28), on=(1, 30), stable=(1, 34)),
+}
 # pkg/kubelet/cm/{cpumanager,memorymanager,dra} and pkg/kubelet/allocation: the first release that reads each file.
 CHECKPOINT_READ_SINCE = {
     "cpu_manager_state": (1, 10),
@@ -102,6 +109,15 @@ CHECKPOINT_READ_SINCE = {
     "dra_manager_state": (1, 34),
 }
 CHECKSUMS_KNOWN = ((1, 21), (1, 35))  # state/checkpoint.go of both managers; 1.36 hashes a further field
+
+
+def default_of(key: str, version: Version | None) -> Any:
+    """With no version known, the oldest default holds: it raises no alarm that a version might not bear out."""
+    history = _DEFAULTS.get(key, [])
+    reached = [value for release, value in history if version is not None and version >= release]
+    if version is None and history:
+        return history[0][1]
+    return reached[-1] if reached else None
 
 
 def is_within(version: Version | None, releases: tuple[tuple[int, int], tuple[int, int]]) -> bool:

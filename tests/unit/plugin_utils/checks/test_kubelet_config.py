@@ -106,6 +106,24 @@ def test_gates_that_depend_on_each_other(folder_node, host):
     assert [finding.subject for finding in folder_node.findings()] == ["featureGates.A"]
 
 
+@pytest.mark.parametrize(
+    ("version", "gates", "starts"),
+    [
+        ("1.27.0", "AllAlpha: true", True),
+        ("1.27.0", "AllBeta: true", False),
+        ("1.29.0", "AllAlpha: true", False),
+        ("1.29.0", "AllBeta: true", True),
+        ("1.31.0", "AllBeta: false", False),
+        ("1.31.0", "AllBeta: false, NodeSwap: true", True),
+        ("1.34.0", "AllBeta: false", True),
+    ],
+)
+def test_a_gate_follows_only_the_switch_of_its_own_stage(folder_node, version, gates, starts):
+    folder_node.version = version
+    folder_node.configure(f"featureGates: {{{gates}}}\nmemorySwap: {{swapBehavior: LimitedSwap}}\n")
+    assert ["NodeSwap is off" in summary for summary in summaries(folder_node)] == ([] if starts else [True])
+
+
 def test_the_binary_has_the_last_word_on_gates(folder_node):
     folder_node.configure("featureGates:\n  CPUManager: true\n  Nodeswap: true\n  KubeletPodResources: true\n")
     folder_node.unknown_gates = {"CPUManager", "Nodeswap"}
