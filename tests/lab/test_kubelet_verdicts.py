@@ -4,6 +4,7 @@ import json
 import shlex
 
 import yaml
+from ansible_collections.kubeready.node.plugins.plugin_utils.logs.verdict import explain
 from harness import Node
 from lab.paths import PROJECT
 
@@ -33,6 +34,8 @@ def test_kubelet_agrees(node: Node) -> None:
         said = node.sh(script + TRY_KUBELET.format(flags=row.get("flags", "")), stdin=config.encode())
         if bool(said) != ("exits" in row) or row.get("exits", "").lower() not in said.lower():
             wrong[name] = said[:600]
+        elif said and explain(said)["cause"] != "kubelet.config_invalid":
+            wrong[name] = f"not explained: {said[-600:]}"
     assert wrong == {}, json.dumps(wrong, indent=1)
 
 

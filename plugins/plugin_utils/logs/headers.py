@@ -38,7 +38,9 @@ KUBEADM_STEP = re.compile(
 LAST_WORDS = re.compile(r"panic: |fatal error: |Error: |containerd: ")
 # From 1.19 on, most of the kubelet's exits are logged as mere errors.
 EXIT_WORDS = re.compile(
-    r'"command ?failed"|"?(?:error: )?failed ?to ?(?:run ?kubelet|start ?(?:ContainerManager|cAdvisor|OOM))', re.I
+    r'"command ?failed"|"Failed ?to ?listen ?and ?serve"'
+    r'|"?(?:error: )?failed ?to ?(?:run ?kubelet|start ?(?:ContainerManager|cAdvisor|OOM))',
+    re.I,
 )
 SOURCE_ONLY = re.compile(r"[\w:. -]{1,80}\.go:\d+\] ")
 _UNFINISHED = re.compile(r"(?:\.go:\d+\]|\]:(?: [IWEF][\d :.]{0,40}[\w.:-]{0,50})?) ?$")

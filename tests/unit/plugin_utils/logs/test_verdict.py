@@ -248,3 +248,8 @@ def test_the_usage_text_after_a_failure_is_no_new_start():
         "systemd[1]: kubelet.service: Main process exited, code=exited, status=1/FAILURE",
     ]
     assert explain("".join(f"Dec 25 10:20:11 node {line}\n" for line in lines))["cause"] == "runtime.cri_disabled"
+
+
+def test_a_server_that_cannot_serve_ends_the_kubelet_whatever_the_error():
+    line = 'E0301 10:00:00.000000 700 server.go:199] "Failed to listen and serve" err="something new"'
+    assert explain(line)["cause"] == "kubelet.not_running"
