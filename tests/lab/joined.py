@@ -1,5 +1,6 @@
 """Scripts that make the standalone kubelet a member of a cluster."""
 
+from harness import Node
 from pki import encoded, in_file, issue, kubeconfig, node_certificate
 
 KUBECONFIG = "/etc/kubernetes/kubelet.conf"
@@ -30,3 +31,11 @@ def join(server: str = SERVER, pem: str = CLIENT.both, environment: str = "", **
         + write("/etc/default/kubelet", f"{flags}\n{environment}\n")
         + f"echo 'rotateCertificates: true' >> {CONFIG}\n"
     )
+
+
+def start_api_server(node: Node) -> None:
+    node.sh("systemctl stop kubelet")
+    node.install("etcd", "kube-apiserver")
+    node.put("/root/ca.crt", CA.crt)
+    node.put("/root/api.pem", issue("kube-apiserver", CA, names=["10.0.2.15"]).both)
+    node.run_script("start-api-server.sh")

@@ -3,19 +3,19 @@
 import json
 
 from harness import Node
+from harness.faults import CRI_OFF, swap_file
 from lab.paths import PROJECT
 
 SAVED = PROJECT / "tests/unit/fixtures/nodes"
-SWAP = """
-fallocate -l 64M /swap.img; chmod 600 /swap.img; mkswap /swap.img; swapon /swap.img
+SWAP = f"""
+{swap_file()} swapon /swap.img
 echo '/swap.img none swap sw 0 0' >> /etc/fstab
 """
-FOUR_MORE_FAULTS = """
+FOUR_MORE_FAULTS = f"""
 rm /dev/kmsg /etc/modules-load.d/kubernetes.conf /etc/sysctl.d/90-kubernetes.conf
 modprobe -r br_netfilter
 sysctl -w net.ipv4.ip_forward=0
-sed -i '1i disabled_plugins = ["io.containerd.grpc.v1.cri"]' /etc/containerd/config.toml
-systemctl restart containerd
+{CRI_OFF}
 """
 
 

@@ -6,18 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import Node
+from harness.faults import CONTAINERD_CONFIG, CRI_OFF, swap_file
 from harness.saboteur import INTERPRETER, KILL, sabotage
 from lab.machine import close_connections
 
-CONFIG = "/etc/containerd/config.toml"
-SWAP_IN_FSTAB = """
-fallocate -l 16M /swap.img; chmod 600 /swap.img; mkswap /swap.img
+SWAP_IN_FSTAB = f"""
+{swap_file()}
 echo '/swap.img none swap sw 0 0' >> /etc/fstab
 cp /etc/fstab /root/old; sed 's/ sw / sw,noauto /' /root/old > /root/new
-"""
-CRI_OFF = f"""
-cp {CONFIG} /root/good.toml; sed -i '1i disabled_plugins = ["io.containerd.grpc.v1.cri"]' {CONFIG}
-systemctl restart containerd
 """
 WRITE_STEPS = r"kubeready~|^os\.ch|^os\.mkdir.*/var/lib/kubeready"
 FSTAB_RENAME = r"^os\.rename.*'/etc/fstab'"
@@ -131,10 +127,10 @@ def test_a_file_that_is_locked_or_changes_meanwhile_is_left(node: Node) -> None:
     assert (node.remediate().exit_code, fstab(node)) == (0, "new")
 
     node.sh(CRI_OFF)
-    run = node.remediate(**sabotage(node, "kubeready.lock", f"echo '# theirs' >> {CONFIG}"))
+    run = node.remediate(**sabotage(node, "kubeready.lock", f"echo '# theirs' >> {CONTAINERD_CONFIG}"))
     assert (run.exit_code, "changed by someone else meanwhile" in run.output) == (2, True)
     assert node.remediate().exit_code == 0
-    node.sh(f"grep theirs {CONFIG}")
+    node.sh(f"grep theirs {CONTAINERD_CONFIG}")
     boots_and_runs_pods(node)
 
 

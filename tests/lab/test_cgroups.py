@@ -10,18 +10,13 @@ DROP_IN = "/etc/default/grub.d/zz-kubeready.cfg"
 CONSENT = ["boot_args", "reboot"]
 
 
-def use_kubelet_1_15(node: Node) -> None:
-    # It exits unless some way to authenticate is on.
-    node.sh(f"sed -i '/anonymous:/,+1s/false/true/' {CONFIG}")
-    node.use_kubelet("1.15")
-
-
 def hierarchy(node: Node) -> str:
     return node.sh("stat -f -c %T /sys/fs/cgroup").strip()
 
 
 def test_an_old_kubelet_gets_cgroup_v1_and_then_misses_its_btrfs_device(node: Node) -> None:
-    fault = Fault("kubelet-1.15-on-v2", use_kubelet_1_15, "mountpoint for cpu not found", "cgroup.v2_unsupported")
+    node.use_kubelet("1.15")
+    fault = Fault("kubelet-1.15-on-v2", "", "mountpoint for cpu not found", "cgroup.v2_unsupported")
     fault.break_node(node)
     node.sh("systemctl stop kubelet")
     node.empty_journal()

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from harness import Case, Fault, LookAlike, Node
-from joined import CA, CLIENT, CONFIG, KUBECONFIG, ROTATED, SERVER, VOID, join, write
+from joined import CA, CLIENT, CONFIG, KUBECONFIG, ROTATED, SERVER, VOID, join, start_api_server, write
 from pki import embedded, encoded, issue, kubeconfig, node_certificate
 
 PROXY = "HTTPS_PROXY=http://user:planted-password@127.0.0.1:3128"
@@ -129,14 +129,6 @@ def test_the_step_that_fails_is_named(node: Node, fault: Fault, summary: str) ->
     assert audit.cause == fault.cause
     assert summary in audit.finding(fault.cause)["summary"]
     assert "planted" not in audit.output
-
-
-def start_api_server(node: Node) -> None:
-    node.sh("systemctl stop kubelet")
-    node.install("etcd", "kube-apiserver")
-    node.put("/root/ca.crt", CA.crt)
-    node.put("/root/api.pem", issue("kube-apiserver", CA, names=["10.0.2.15"]).both)
-    node.run_script("start-api-server.sh")
 
 
 def test_with_a_real_api_server(node: Node) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 from harness import Case, Fault, LookAlike, Node
+from harness.faults import swap_file
 from lab.guests import start_guest
 from lab.machine import close_connections
 from lab.paths import PROJECT
@@ -10,13 +11,7 @@ CONFIG = "/var/lib/kubelet/config.yaml"
 PROTECT = f"echo 'protectKernelDefaults: true' >> {CONFIG}; "
 INTEND_SWAP = f"echo 'failSwapOn: false' >> {CONFIG}; "
 UNLOAD_BR_NETFILTER = "rmmod br_netfilter; sed -i /br_netfilter/d /etc/modules-load.d/kubernetes.conf; "
-
-
-def swap_file(path: str) -> str:
-    return f"fallocate -l 16M {path}; chmod 600 {path}; mkswap -q {path}; "
-
-
-SWAP_ON = swap_file("/swap.img") + "swapon /swap.img; echo '/swap.img none swap sw' >> /etc/fstab; "
+SWAP_ON = swap_file() + "swapon /swap.img; echo '/swap.img none swap sw' >> /etc/fstab; "
 # Two namespaces on different subnets, with the node as their router.
 ROUTER = """
 for n in 1 2; do
@@ -136,7 +131,7 @@ CASES = [
         variables={"kubeready_proxy_mode": "ipvs"},
     ),
     LookAlike("swap-intended", INTEND_SWAP + SWAP_ON),
-    LookAlike("swap-noauto", swap_file("/swap.img") + "echo '/swap.img none swap sw,noauto' >> /etc/fstab"),
+    LookAlike("swap-noauto", swap_file() + "echo '/swap.img none swap sw,noauto' >> /etc/fstab"),
     LookAlike("calico-without-br_netfilter", UNLOAD_BR_NETFILTER, variables={"kubeready_network_plugin": "calico"}),
     LookAlike(
         "unprotected-defaults-and-a-low-inotify-limit-and-kmsg-linked-to-null",

@@ -5,6 +5,7 @@ import re
 
 import pytest
 from harness import Node
+from harness.faults import CRI_OFF
 from harness.kubeadm import kubeadm_errors
 from lab.paths import INVENTORY
 
@@ -46,12 +47,11 @@ def test_the_checks_that_kubeadm_fails_are_the_ones_predicted(node: Node, releas
 
 def test_the_install_goes_on_only_past_what_kubespray_fixes(node: Node):
     as_control_plane(node)
-    node.sh("""
+    node.sh(f"""
         mkswap /dev/vda2; echo '/dev/vda2 none swap sw 0 0' >> /etc/fstab; swapon -a
         rm /etc/sysctl.d/90-kubernetes.conf /etc/modules-load.d/kubernetes.conf; modprobe -r br_netfilter
         sysctl net.ipv4.ip_forward=0; dpkg --purge conntrack
-        sed -i '1i disabled_plugins = ["io.containerd.grpc.v1.cri"]' /etc/containerd/config.toml
-        systemctl restart containerd
+        {CRI_OFF}
         ip route add 10.233.0.0/16 dev eth0; echo https_proxy=http://me:hunter2@proxy:3128 >> /etc/environment
     """)
     install = {"hosts": "k8s_cluster", "gather_facts": False, "tasks": [{"debug": {"msg": "installing"}}]}

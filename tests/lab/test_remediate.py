@@ -4,9 +4,10 @@ import json
 import re
 
 from harness import LookAlike, NextBoot, Node
+from harness.faults import swap_file
 
 FORWARDING_OFF = "sysctl -w net.ipv4.ip_forward=0"
-SWAP_ON = "fallocate -l 64M /swap.img; chmod 600 /swap.img; mkswap /swap.img; swapon /swap.img"
+SWAP_ON = swap_file() + "swapon /swap.img"
 
 
 def test_without_root_one_message_names_the_cause_and_nothing_changes(node: Node) -> None:

@@ -1,14 +1,14 @@
 """The topic roles, each run alone on a node that has other faults too."""
 
 from harness import Node
+from harness.faults import CRI_OFF, swap_file
 
-FAULTS = """
-fallocate -l 16M /swap.img; chmod 600 /swap.img; mkswap /swap.img; swapon /swap.img
+FAULTS = f"""
+{swap_file()} swapon /swap.img
 rm /dev/kmsg
 sed -i /br_netfilter/d /etc/modules-load.d/kubernetes.conf; modprobe -r br_netfilter
 sysctl -w net.ipv4.ip_forward=0
-sed -i '/^version/a disabled_plugins = ["io.containerd.grpc.v1.cri"]' /etc/containerd/config.toml
-systemctl restart containerd
+{CRI_OFF}
 dpkg --remove conntrack
 systemctl disable kubelet
 """

@@ -2,9 +2,9 @@
 
 import pytest
 from harness import Node
+from harness.faults import FIVE_FAULTS
 from harness.guests import Hypervisor
 from lab.machine import close_connections
-from lab.paths import PROJECT
 
 PLAYBOOK = "kubeready.node.rollback"
 FILES = r"""
@@ -15,8 +15,8 @@ LIVE = "sysctl -n net.ipv4.ip_forward; tail -n +2 /proc/swaps | cut -d' ' -f1"
 
 
 def test_five_fixes_are_undone_and_the_node_keeps_working(node: Node) -> None:
-    for script in ("pattern/own_faults.sh", "vm/kernel_faults.sh"):
-        node.sh((PROJECT / "molecule" / script).read_text())
+    for script in FIVE_FAULTS:
+        node.sh(script)
     node.sh("systemctl disable kubelet; systemctl restart kubelet")
     broken = node.sh(FILES)
     repaired = node.remediate()

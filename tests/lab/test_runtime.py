@@ -4,13 +4,12 @@ import json
 
 import pytest
 from harness import Case, Fault, LookAlike, Node
+from harness.faults import CONTAINERD_CONFIG as CONFIG
+from harness.faults import DISABLE_CRI, RESTART_CONTAINERD
 
-CONFIG = "/etc/containerd/config.toml"
 KUBELET_CONFIG = "/var/lib/kubelet/config.yaml"
 PASSWORD = "hunter2-registry"
-DISABLE_CRI = f"""sed -i '1i disabled_plugins = ["io.containerd.grpc.v1.cri"]' {CONFIG}\n"""
 CUT_SHORT = f"""echo '[plugins."io.containerd.gr' >> {CONFIG}\n"""
-RESTART = "systemctl restart containerd || true\n"
 ADD_PASSWORD = f"""cat >> {CONFIG} <<'END'
 [plugins."io.containerd.grpc.v1.cri".registry]
   config_path = "/etc/containerd/certs.d"
@@ -31,13 +30,13 @@ NO_SOCKET = "Error while dialing"
 
 def disable_cri_under_1_24(node: Node) -> None:
     node.use_kubelet("1.24")
-    node.sh(DISABLE_CRI + RESTART)
+    node.sh(DISABLE_CRI + RESTART_CONTAINERD)
 
 
 def lose_a_file_that_was_kept(node: Node) -> None:
-    node.sh(ADD_PASSWORD + f"cp {CONFIG} /root/good.toml; sleep 1\n" + RESTART)
+    node.sh(ADD_PASSWORD + f"cp {CONFIG} /root/good.toml; sleep 1\n" + RESTART_CONTAINERD)
     assert node.role("containerd").changed == 0
-    node.sh(CUT_SHORT + RESTART)
+    node.sh(CUT_SHORT + RESTART_CONTAINERD)
 
 
 CASES = [
@@ -72,7 +71,7 @@ CASES = [
     ),
     Fault(
         "containerd-cgroupfs",
-        f"sed -i 's/SystemdCgroup = true/SystemdCgroup = false/' {CONFIG}\n" + RESTART + ADD_POD,
+        f"sed -i 's/SystemdCgroup = true/SystemdCgroup = false/' {CONFIG}\n" + RESTART_CONTAINERD + ADD_POD,
         "",
         "cgroup.driver_mismatch",
         kubelet="up",
@@ -139,7 +138,12 @@ def test_hung_runtime_is_restarted_and_its_containers_live_on(node: Node) -> Non
 
 
 def test_old_file_goes_back_if_cri_stays_dead(node: Node) -> None:
-    node.sh("mv /etc/cni/net.d /root; touch /etc/cni/net.d\n" + DISABLE_CRI + RESTART + f"cp {CONFIG} /root/before")
+    node.sh(
+        "mv /etc/cni/net.d /root; touch /etc/cni/net.d\n"
+        + DISABLE_CRI
+        + RESTART_CONTAINERD
+        + f"cp {CONFIG} /root/before"
+    )
     result = node.module("containerd_config")
     assert result["failed"]
     assert "serves no CRI" in result["msg"]
@@ -149,12 +153,12 @@ def test_old_file_goes_back_if_cri_stays_dead(node: Node) -> None:
 
 def test_donor_is_refused_until_it_fits(node: Node) -> None:
     """The donor is this node, read before it breaks."""
-    node.sh(ADD_PASSWORD + f"cp {CONFIG} /root/good.toml; sleep 1\n" + RESTART)
+    node.sh(ADD_PASSWORD + f"cp {CONFIG} /root/good.toml; sleep 1\n" + RESTART_CONTAINERD)
     repair = {"kubeready.node.containerd_config": {"donor": "{{ donor }}"}}
     refusal = "'needs /etc/containerd/certs.d, which this node lacks' not in refused.msg | default('')"
     tasks = [
         {"kubeready.node.containerd_donor": {}, "register": "donor", "no_log": True},
-        {"ansible.builtin.raw": f"rmdir /etc/containerd/certs.d; echo '[cut' > {CONFIG}; {RESTART}"},
+        {"ansible.builtin.raw": f"rmdir /etc/containerd/certs.d; echo '[cut' > {CONFIG}; {RESTART_CONTAINERD}"},
         {**repair, "register": "refused", "failed_when": refusal},
         {"ansible.builtin.raw": f"grep -q cut {CONFIG} && mkdir /etc/containerd/certs.d"},
         repair,

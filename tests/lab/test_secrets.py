@@ -5,10 +5,10 @@ import json
 import re
 
 from harness import Node
+from harness.faults import CONTAINERD_CONFIG, DISABLE_CRI
 from joined import BOOTSTRAP, CA, CLIENT, KUBECONFIG, SERVER, join, write
 from pki import embedded, encoded, kubeconfig
 
-CONFIG = "/etc/containerd/config.toml"
 PROXY = "HTTPS_PROXY=http://user:planted-proxy@127.0.0.1:3128"
 TOKEN = "abcdef.planted0token123"
 SECRETS = ("planted", CLIENT.key.splitlines()[1], encoded(CLIENT.key)[60:120])
@@ -17,8 +17,8 @@ PLANT = f"""
 {write(KUBECONFIG, kubeconfig(SERVER, CA, embedded(CLIENT)))}
 {write(BOOTSTRAP, kubeconfig(SERVER, CA, {"token": TOKEN}))}
 {write("/etc/systemd/system/containerd.service.d/proxy.conf", f"[Service]{chr(10)}Environment={PROXY}")}
-sed -i '1i disabled_plugins = ["io.containerd.grpc.v1.cri"]' {CONFIG}
-cat >> {CONFIG} <<'END'
+{DISABLE_CRI}
+cat >> {CONTAINERD_CONFIG} <<'END'
 [plugins."io.containerd.grpc.v1.cri".registry.configs."registry.example.test".auth]
   password = "planted-registry"
 END
@@ -43,7 +43,9 @@ def test_no_playbook_shows_a_secret(node: Node) -> None:
         for name, *options in (["audit"], ["preflight"], ["remediate", "--check"], ["remediate"], ["rollback"])
     ]
     assert [run.changed for run in runs] == [0, 0, 1, 1, 1]
-    assert {CONFIG, "/etc/default/kubelet"} <= {each.split(":")[0] for each in runs[3].report["remediation"]["changes"]}
+    assert {CONTAINERD_CONFIG, "/etc/default/kubelet"} <= {
+        each.split(":")[0] for each in runs[3].report["remediation"]["changes"]
+    }
 
     reports = [path.read_text() for path in node.scratch.glob("*/*.*")]
     assert len(list(node.scratch.glob("*/report.json"))) == len(runs)

@@ -3,8 +3,8 @@
 import json
 
 from harness import Node
+from joined import CA, SERVER, join, start_api_server
 from pki import issue
-from test_cluster_access import CA, SERVER, join, start_api_server
 
 SOCKET = "/run/containerd/containerd.sock"
 METADATA = json.dumps({"driverName": "disk.csi.example", "volumeHandle": "vol-1", "specVolID": "pv-1"})

@@ -36,6 +36,8 @@ class Node(Machine):
         self.sh("systemctl stop kubelet; rm -f /var/lib/kubelet/*_state /var/lib/kubelet/device-plugins/*")
         self.install(f"kubelet-{minor}")
         if minor == "1.15":
+            # It exits unless some way to authenticate is on.
+            self.sh("sed -i '/anonymous:/,+1s/false/true/' /var/lib/kubelet/config.yaml")
             self.sh("""sed -i 's/ARGS="/&--container-runtime=remote /' /var/lib/kubelet/kubeadm-flags.env""")
         self.sh("systemctl start kubelet")
 
