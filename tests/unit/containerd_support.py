@@ -2,9 +2,8 @@
 
 from ansible_collections.kubeready.node.plugins.plugin_utils.runtime.configured import read_containerd
 from ansible_collections.kubeready.node.plugins.plugin_utils.runtime.containerd_rules import problems_of
-from ansible_collections.kubeready.node.plugins.plugin_utils.survey import Survey
 from runtime_support import CONFIG
-from support import PROBES, SAMPLES
+from support import PROBES, SAMPLES, surveyed
 
 
 def read(host, release, content=None, path=CONFIG, explicit=False):
@@ -16,9 +15,7 @@ def read(host, release, content=None, path=CONFIG, explicit=False):
         config, disk = read_containerd(survey, {**containerd, "flags": {}})
         return config, problems_of(config, disk)
 
-    return Survey(lambda asked: [{"value": PROBES[each["probe"]](host, **each["args"])} for each in asked]).complete(
-        gather
-    )
+    return surveyed(host, gather)
 
 
 def answers_for(host, release, path):

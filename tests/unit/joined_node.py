@@ -9,13 +9,12 @@ import ssl
 import threading
 
 from ansible_collections.kubeready.node.plugins.module_utils.api.kubeconfig_outline import outline_kubeconfig
-from ansible_collections.kubeready.node.plugins.module_utils.errors import describe
 from ansible_collections.kubeready.node.plugins.plugin_utils.credentials.kubeconfig import read_kubeconfig
 from ansible_collections.kubeready.node.plugins.plugin_utils.errors import Undecidable
 from ansible_collections.kubeready.node.plugins.plugin_utils.node import Node
 from ansible_collections.kubeready.node.plugins.plugin_utils.survey import Survey
 from pki import issue
-from support import PROBES, saved_facts
+from support import answer, saved_facts
 
 KUBECONFIG = "/etc/kubernetes/kubelet.conf"
 BOOTSTRAP = "/etc/kubernetes/bootstrap-kubelet.conf"
@@ -46,14 +45,8 @@ def regather(host, facts, *topics):
     """Replace these topics' facts, in one round. Return all that went between node and controller."""
     rounds = []
 
-    def answer(request):
-        try:
-            return {"value": PROBES[request["probe"]](host, **request["args"])}
-        except Exception as error:
-            return {"error": describe(error)}
-
     def prober(requests):
-        rounds.append(json.dumps([requests, [answer(request) for request in json.loads(json.dumps(requests))]]))
+        rounds.append(json.dumps([requests, [answer(host, request) for request in json.loads(json.dumps(requests))]]))
         return json.loads(rounds[-1])[1]
 
     def gather(survey):

@@ -5,8 +5,7 @@ from unittest import mock
 
 from ansible_collections.kubeready.node.plugins.plugin_utils import judge
 from ansible_collections.kubeready.node.plugins.plugin_utils.node import Node
-from ansible_collections.kubeready.node.plugins.plugin_utils.survey import Survey
-from support import PROBES, findings_of, saved_facts
+from support import findings_of, saved_facts, surveyed
 
 
 def node_facts(state="crash_looping", version=None, system=None, distribution=None, **settings):
@@ -24,8 +23,7 @@ def node_facts(state="crash_looping", version=None, system=None, distribution=No
 
 def judged(host, topic, facts=None, **intent):
     facts = facts or node_facts()
-    survey = Survey(lambda requests: [{"value": PROBES[asked["probe"]](host, **asked["args"])} for asked in requests])
-    facts["sections"][topic.name] = survey.complete(lambda survey: topic.gather(survey, Node(facts)))
+    facts["sections"][topic.name] = surveyed(host, lambda survey: topic.gather(survey, Node(facts)))
     with mock.patch.object(judge, "TOPICS", (topic,)):
         return [finding for finding in findings_of(facts, **intent) if finding.id in topic.ids]
 

@@ -4,7 +4,6 @@ import json
 import re
 
 from ansible_collections.kubeready.node.plugins.module_utils.change.fix_module import apply_fix
-from ansible_collections.kubeready.node.plugins.module_utils.errors import describe
 from ansible_collections.kubeready.node.plugins.module_utils.fixes.service_edit import edit_service
 from ansible_collections.kubeready.node.plugins.module_utils.host import Completed
 from ansible_collections.kubeready.node.plugins.plugin_utils import gather, judge
@@ -19,7 +18,7 @@ from ansible_collections.kubeready.node.plugins.plugin_utils.fixes.registry impo
 from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
 from ansible_collections.kubeready.node.plugins.plugin_utils.options import Options
 from ansible_collections.kubeready.node.plugins.plugin_utils.session import Session
-from support import PROBES, findings_of
+from support import answer_as_root, findings_of
 
 CONFIG = "/var/lib/kubelet/config.yaml"
 EXTRA_ARGS = "/etc/default/kubelet"
@@ -92,11 +91,7 @@ class FolderNode:
     def _answer(self, request):
         if request["probe"].removeprefix("probe_") not in _PROBES:
             return {"error": "not part of this test"}
-        try:
-            value = PROBES[request["probe"]](self.host, **request["args"])
-        except Exception as error:
-            return {"error": describe(error)}
-        return {"value": {**value, "is_root": True} if request["probe"] == "probe_system" else value}
+        return answer_as_root(self.host, request)
 
     def _systemctl(self, argv):
         if argv[1] != "show":

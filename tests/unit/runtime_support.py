@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ansible_collections.kubeready.node.plugins.module_utils import grpc
 from ansible_collections.kubeready.node.plugins.module_utils.change.fix_module import apply_fix
-from ansible_collections.kubeready.node.plugins.module_utils.errors import NodeError, describe
 from ansible_collections.kubeready.node.plugins.module_utils.fixes.last_good import keep_copy
 from ansible_collections.kubeready.node.plugins.module_utils.fixes.service import ensure_service
 from ansible_collections.kubeready.node.plugins.module_utils.fixes.service_edit import edit_service
@@ -22,7 +21,7 @@ from ansible_collections.kubeready.node.plugins.plugin_utils.fixes.registry impo
 from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
 from ansible_collections.kubeready.node.plugins.plugin_utils.options import Options
 from ansible_collections.kubeready.node.plugins.plugin_utils.session import Session
-from support import PROBES, findings_of, saved_facts
+from support import answer_as_root, field, findings_of, saved_facts
 
 CONFIG = "/etc/containerd/config.toml"
 SOCKET = "/run/containerd/containerd.sock"
@@ -44,12 +43,6 @@ _FIXES = {
     "service_edit": (edit_service, {"restart_service": True, "socket": None, "timeout": 1}),
     "containerd_last_good": (keep_copy, {}),
 }
-
-
-def field(number, content):
-    content = content.encode() if isinstance(content, str) else content
-    size = bytes([len(content)]) if len(content) < 128 else bytes([len(content) & 127 | 128, len(content) >> 7])
-    return bytes([number << 3 | 2]) + size + content
 
 
 class RuntimeNode:
@@ -153,12 +146,7 @@ class RuntimeNode:
         return {**result, "failed": "msg" in result}
 
     def _answer(self, request):
-        try:
-            probe = request["probe"]
-            value = None if probe == "probe_kubelet" else PROBES[probe](self.host, **request["args"])
-            return {"value": {**value, "is_root": True} if probe == "probe_system" else json.loads(json.dumps(value))}
-        except (OSError, NodeError) as error:
-            return {"error": describe(error)}
+        return {"value": None} if request["probe"] == "probe_kubelet" else answer_as_root(self.host, request)
 
     def _systemctl(self, argv):
         verb, name = argv[1], argv[2]

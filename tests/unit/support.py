@@ -1,16 +1,16 @@
 """What the unit tests share: a node made of a folder, and nodes saved from the lab."""
 
-import base64
 import importlib
 import json
 from pathlib import Path
 
 from ansible_collections.kubeready.node.plugins.module_utils.change.change import Change
-from ansible_collections.kubeready.node.plugins.module_utils.errors import NodeError
+from ansible_collections.kubeready.node.plugins.module_utils.errors import NodeError, describe
 from ansible_collections.kubeready.node.plugins.module_utils.host import Completed, Host
 from ansible_collections.kubeready.node.plugins.module_utils.probes import loader
 from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
 from ansible_collections.kubeready.node.plugins.plugin_utils.judge import judge
+from ansible_collections.kubeready.node.plugins.plugin_utils.survey import Survey
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SAMPLES = FIXTURES / "samples"
@@ -58,10 +58,29 @@ class FolderHost(Host):
         return {str(path): path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
 
 
-def raw_file(path, content):
+def answer(host, request):
+    """As node_probe gives it: through JSON, and a failure as an error."""
+    try:
+        value = PROBES[request["probe"]](host, **request["args"])
+    except (OSError, NodeError) as error:
+        return {"error": describe(error)}
+    return {"value": json.loads(json.dumps(value))}
+
+
+def answer_as_root(host, request):
+    given = answer(host, request)
+    return {"value": {**given["value"], "is_root": True}} if request["probe"] == "probe_system" else given
+
+
+def surveyed(host, gather):
+    return Survey(lambda requests: [answer(host, request) for request in requests]).complete(gather)
+
+
+def field(number, content):
+    """One of a protobuf message, with up to 16 KiB."""
     content = content.encode() if isinstance(content, str) else content
-    encoded = None if content is None else base64.b64encode(content).decode()
-    return {"path": path, "content": encoded, "error": None, "changed_at": 0.0}
+    size = bytes([len(content)]) if len(content) < 128 else bytes([len(content) & 127 | 128, len(content) >> 7])
+    return bytes([number << 3 | 2]) + size + content
 
 
 def saved_facts(name="healthy"):

@@ -4,6 +4,7 @@ import json
 import time
 
 from ansible_collections.kubeready.node.plugins.module_utils import grpc
+from support import field
 
 ROOT = "/var/lib/kubelet"
 SOCKET = "/run/containerd/containerd.sock"
@@ -22,13 +23,10 @@ def leave_behind(host, uid=UID):
 
 
 def runtime_has(monkeypatch, *uids, api="v1"):
-    def field(number, content):
-        return bytes([number << 3 | 2, len(content)]) + content
-
     def call(socket_path, method, timeout, request):
         if method != f"/runtime.{api}.RuntimeService/ListPodSandbox":
             raise grpc.CallFailed(method, grpc.UNIMPLEMENTED)
-        return grpc.decode(b"".join(field(1, field(2, field(2, uid.encode()))) for uid in uids))
+        return grpc.decode(b"".join(field(1, field(2, field(2, uid))) for uid in uids))
 
     monkeypatch.setattr(grpc, "call", call)
 

@@ -6,7 +6,7 @@ import pytest
 from ansible_collections.kubeready.node.plugins.module_utils import grpc
 from ansible_collections.kubeready.node.plugins.module_utils.probes.cri import probe_cri
 from ansible_collections.kubeready.node.plugins.module_utils.probes.docker import probe_docker
-from runtime_support import field
+from support import field
 
 HUFFMAN_STATUS = b"\x40\x88\x9a\xca\xc8\xb2\x12\x34\xda\x8f"
 

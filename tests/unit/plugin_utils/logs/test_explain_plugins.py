@@ -1,26 +1,16 @@
 import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from ansible.errors import AnsibleFilterError
 from ansible_collections.kubeready.node.plugins.filter.explain import explain
 from log_samples import SWAP, failed_start, journal
+from playbook_support import command
 
 LOG = journal(failed_start(SWAP + " {{ 6 * 7 }}"))
 
 
 def run_playbook(folder, **variables):
-    return subprocess.run(
-        [sys.executable, "-m", "ansible", "playbook", "kubeready.node.explain", "-e", json.dumps(variables)],
-        cwd=folder,
-        env={**os.environ, "ANSIBLE_COLLECTIONS_PATH": str(Path(__file__).resolve().parents[4] / ".collections")},
-        input="",
-        capture_output=True,
-        text=True,
-    )
+    return command(folder, "ansible-playbook", "kubeready.node.explain", "-e", json.dumps(variables))
 
 
 @pytest.mark.parametrize("log", [LOG, LOG.encode("utf-16"), LOG.splitlines()], ids=["text", "bytes", "lines"])
