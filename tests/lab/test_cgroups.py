@@ -4,6 +4,7 @@ import pytest
 from harness import Fault, LookAlike, NextBoot, Node
 from harness.filesystems import BTRFS_WITHOUT_NODE
 from lab.errors import LabError
+from lab.machine import KubeletOutcome
 
 CONFIG = "/var/lib/kubelet/config.yaml"
 DROP_IN = "/etc/default/grub.d/zz-kubeready.cfg"
@@ -62,12 +63,21 @@ def runs_and_starts_no_pod(node: Node) -> None:
         node.start_pod(timeout=25)
 
 
+def restart_until_it_exits(node: Node) -> KubeletOutcome:
+    """A kubelet whose slices lack a controller makes them anew, and then only logs what else would end it."""
+    for _ in range(5):
+        outcome = node.restart_kubelet()
+        assert outcome.says("cpu.weight: no such file"), outcome
+        if outcome.state == "exited":
+            return outcome
+    pytest.fail(f"the kubelet outlived every restart: {outcome}")
+
+
 def test_controllers_that_the_next_boot_switches_off(node: Node) -> None:
     inject = """sed -i 's/"quiet"/"quiet cgroup_disable=cpu,memory,rdma"/' /etc/default/grub; update-grub"""
     NextBoot("cgroup-disable", inject, "cgroup.controller_missing", symptom=runs_and_starts_no_pod).prove(node)
     assert node.audit().cause == "cgroup.controller_missing"
-    outcome = node.restart_kubelet()
-    assert (outcome.state, outcome.says("cpu.weight: no such file")) == ("exited", True)
+    assert restart_until_it_exits(node).says("failed to update top level")
     assert node.audit().cause == "cgroup.controller_missing"
 
     files = "cat /boot/grub/grub.cfg /etc/default/grub.d/*"
