@@ -82,24 +82,23 @@ def is_failing_kubelet(finding: Finding) -> bool:
     return (finding.id, finding.subject) == (KUBELET_DOWN, FAILING)
 
 
-def is_doubt(finding: Finding, node: Node) -> bool:
-    """A kubelet that works is not restarted on a doubt; one that is down has nothing to lose by it."""
-    return node.kubelet_is_running and finding.severity == "unknown" and depth(finding.id) < depth(KUBELET_DOWN)
-
-
 def stands_in_the_way(finding: Finding, node: Node) -> bool:
-    """Tell whether a finding forbids starting or restarting the kubelet."""
-    if finding.bars_restart and node.kubelet_is_running:
+    """Tell whether a finding forbids starting or restarting the kubelet. One that is down has nothing to lose."""
+    if node.kubelet_is_running and (finding.bars_restart or _is_doubt(finding)):
         return True
-    return is_doubt(finding, node) or (keeps_kubelet_down(finding) and not finding.from_log)
+    return keeps_kubelet_down(finding) and not finding.from_log
 
 
 def forbids_reboot(finding: Finding, node: Node) -> bool:
-    """Tell whether a node that works might not after a reboot."""
+    """Tell whether a node that is in service might not be after a reboot."""
     stops_pods = (finding.id, finding.subject) == ("cgroup.controller_missing", "pods")
     is_fatal = finding.stops_start or stops_pods or (finding.id in _FATAL_AT_BOOT and finding.severity != "info")
     strikes_at_boot = finding.bars_restart or (is_fatal and "next_boot" in finding.when)
-    return is_doubt(finding, node) or (node.kubelet_is_running and strikes_at_boot)
+    return node.is_in_service and (strikes_at_boot or _is_doubt(finding))
+
+
+def _is_doubt(finding: Finding) -> bool:
+    return finding.severity == "unknown" and depth(finding.id) < depth(KUBELET_DOWN)
 
 
 def _last_attempt(node: Node) -> Reading:

@@ -93,6 +93,11 @@ class Node:
         return self.kubelet["state"] == "running"
 
     @property
+    def is_in_service(self) -> bool:
+        """Pods outlive their kubelet, etcd among them, and only a kubelet brings them back after a reboot."""
+        return self.kubelet_is_running or self.kubelet["has_surviving_pods"]
+
+    @property
     def restart_consent(self) -> tuple[Consent, ...]:
         """What it takes to start or restart this kubelet: nothing, unless it works or someone stopped it."""
         return ("restart",) if self.kubelet["state"] in ("running", "stopped", "masked") else ()

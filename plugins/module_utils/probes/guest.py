@@ -17,6 +17,7 @@ class GuestView(TypedDict):
     can_hide_swap: bool
     """Only lxcfs hides it, and only under a limit of cgroup v2."""
     is_swap_capped: bool
+    is_ephemeral: bool
     pool: Pool
 
 
@@ -28,5 +29,6 @@ def probe_guest(host: Host, name: str) -> GuestView:
         machine_id=digest_of(host, f"{process}/root/etc/machine-id"),
         can_hide_swap=bool(limits) and guest.has_mount("/proc/swaps"),
         is_swap_capped="0" in limits,
+        is_ephemeral=guest.is_ephemeral(),
         pool=guest.pool(),
     )

@@ -14,6 +14,7 @@ from ..change.pending import is_restart_pending
 from ..host import Host
 from .distribution import DistributionLaunch, describe_distribution
 from .kubelet_launch import Launch, describe_launch, is_kubelet
+from .pod_cgroups import probe_pod_cgroups
 
 State = Literal["absent", "running", "starting", "crash_looping", "failed", "stopped", "masked", "never_started"]
 
@@ -38,6 +39,8 @@ class Kubelet(TypedDict):
     unit: systemd.Unit
     log: list[str]
     """The latest start attempt of a kubelet that is not running."""
+    has_surviving_pods: bool
+    """Pods go on running under a kubelet that is not."""
     restart_pending: bool
     launch: Launch | None
     """None under a distribution, or behind a wrapper that hides the command line."""
@@ -68,6 +71,7 @@ def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
         distribution_launch=describe_distribution(host, distribution, unit) if distribution else None,
         unit=unit,
         log=[] if state == "running" else systemd.attempt_log(host, unit["invocation"]),
+        has_surviving_pods=state != "running" and _pods_run(host),
         restart_pending=is_restart_pending(host, unit),
         launch=launch,
         launch_at_boot=None if launch_at_boot == launch else launch_at_boot,
@@ -128,6 +132,7 @@ def _without_unit(host: Host, unit: systemd.Unit) -> Kubelet:
         distribution_launch=None,
         unit=unit,
         log=[],
+        has_surviving_pods=False,
         restart_pending=False,
         launch=None,
         launch_at_boot=None,
@@ -137,7 +142,12 @@ def _without_unit(host: Host, unit: systemd.Unit) -> Kubelet:
         kubelet["state"] = "running" if kubelet_startup.watch(host, pid, host.patience) else "starting"
         kubelet["launch"] = _described(host, service_command.of_process(host, pid))
         kubelet["kubeconfigs"] = _kubeconfigs(host, kubelet["launch"])
+    kubelet["has_surviving_pods"] = kubelet["state"] != "running" and _pods_run(host)
     return kubelet
+
+
+def _pods_run(host: Host) -> bool:
+    return any(probe_pod_cgroups(host)["trees"].values())
 
 
 def _kubeconfigs(host: Host, *launches: Launch | None) -> list[KubeconfigOutline]:

@@ -117,7 +117,9 @@ def _no_address(listener: Listener, node: Node) -> Finding:
     summary = f"it is set to listen on {listener.address}, which is not an address of this node"
     fix = Fix("Give the node that address back, or set address to its present one or to 0.0.0.0.")
     evidence = [node.sourced_setting("address").source]
-    return Finding("kubelet.config_invalid", "blocker", summary, evidence, fix, stops_start=True, subject="address")
+    finding = Finding("kubelet.config_invalid", "blocker", summary, evidence, fix, stops_start=True, subject="address")
+    # Nothing says that a reboot brings the address back.
+    return replace(finding, bars_restart=True)
 
 
 def _joined(address: str, port: int) -> str:

@@ -66,7 +66,7 @@ class Hypervisor:
         self._prepare_kernel()
         hidden_from = self._deal_with_swap(swap, views)
         for guest, needs in self.guests.items():
-            self._configure(guest, needs, guest in hidden_from)
+            self._configure(guest, needs, views[guest], guest in hidden_from)
 
     def _prepare_kernel(self) -> None:
         modules = [name for needs in self._asking("modules.missing") for name in needs["modules"]]
@@ -110,18 +110,14 @@ class Hypervisor:
                     self.outcomes[guest].notes.append(f"{self.name} will have swap after its next boot; {reason}")
         return [guest for guest in refusing if guest not in exposed]
 
-    def _configure(self, guest: str, needs: Needs, hide_swap: bool) -> None:
+    def _configure(self, guest: str, needs: Needs, view: GuestView, hide_swap: bool) -> None:
         wanted = {"kmsg": needs["kmsg"], "block_devices": needs["block_devices"], "hide_swap": hide_swap}
         ids = [*KMSG_IDS * needs["kmsg"], *[rootfs.ID] * len(needs["block_devices"]), *["swap.active"] * hide_swap]
         if not ids:
             return
-        no_restart = None if "reboot" in needs["allow"] else "a restart needs consent: kubeready_allow=reboot"
-        if objection := self.objections.get(guest):
-            no_restart = f"no restart, as {objection}"
         outcome = self.outcomes[guest]
         cured = served_ids(needs) - set(outcome.left)
-        if fatal := _lasting(needs["fatal_at_boot"], cured):
-            no_restart = f"no restart, as its kubelet would not come back: {fatal[0]} is not cleared"
+        no_restart = self._why_no_restart(guest, view, cured)
         args, kubectl = {"name": needs["name"], **wanted}, Kubectl.of(self.session.options)
         # Only the module can tell whether a restart is due, and no guest is drained in vain.
         result = self._change(outcome, "lxc_guest", {**args, "restart": not no_restart and not kubectl})
@@ -138,6 +134,16 @@ class Hypervisor:
             if outcome.errors:
                 raise Refused(f"the run stopped at {guest}")
         outcome.leave(ids, ["; ".join(filter(None, (reason, no_restart))) for reason in result["left"]])
+
+    def _why_no_restart(self, guest: str, view: GuestView, cured: set[str]) -> str | None:
+        needs = self.guests[guest]
+        if view["is_ephemeral"]:
+            return "no restart, as it is ephemeral: stopping it would delete it"
+        if fatal := _lasting(needs["fatal_at_boot"], cured):
+            return f"no restart, as its kubelet would not come back: {fatal[0]} is not cleared"
+        if objection := self.objections.get(guest):
+            return f"no restart, as {objection}"
+        return None if "reboot" in needs["allow"] else "a restart needs consent: kubeready_allow=reboot"
 
     def _judge_pools(self, views: Mapping[str, GuestView]) -> None:
         for guest, view in views.items():

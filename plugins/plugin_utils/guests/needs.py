@@ -35,7 +35,7 @@ class Needs(TypedDict):
     refuses_swap: bool
     sees_swap: bool
     fatal_at_boot: list[tuple[str, str]]
-    """The findings on which a kubelet that works would not come back, each with where its fix belongs."""
+    """The findings on which a guest that is in service would not come back, each with where its fix belongs."""
     blockers: list[tuple[str, str]]
     """The same, for what keeps it from working now."""
 
@@ -76,4 +76,4 @@ def served_ids(needs: Needs) -> set[str]:
 
 def _bars_restart(finding: Finding, node: Node) -> bool:
     """A guest takes its hypervisor's faults into its next start, though it can only tell that they hold now."""
-    return forbids_reboot(finding, node) or (node.kubelet_is_running and finding.stops_start)
+    return forbids_reboot(finding, node) or (node.is_in_service and finding.stops_start)

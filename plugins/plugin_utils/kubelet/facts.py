@@ -19,6 +19,7 @@ class KubeletFacts(TypedDict):
     """Set under a distribution."""
     unit: Unit
     log: list[str]
+    has_surviving_pods: bool
     restart_pending: bool
     config: Config | None
     config_at_boot: Config | None
@@ -44,6 +45,7 @@ def kubelet_facts(probed: Kubelet) -> KubeletFacts:
         stated=stated if is_node else None,
         unit=probed["unit"],
         log=probed["log"],
+        has_surviving_pods=probed["has_surviving_pods"],
         restart_pending=probed["restart_pending"],
         config=config,
         config_at_boot=effective_config(probed["launch_at_boot"]) if probed["launch_at_boot"] else None,

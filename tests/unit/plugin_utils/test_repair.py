@@ -31,18 +31,21 @@ def verdict(findings):
 
 @pytest.fixture
 def run(monkeypatch):
-    def run(findings, then=((),), results=None, check_mode=False, announce=lambda coming: None, **variables):
-        ran, audits = [], iter(then)
+    def run(
+        findings, then=((),), results=None, check_mode=False, announce=lambda coming: None, kubelet=(), **variables
+    ):
+        ran, audits, facts = [], iter(then), saved_facts()
+        facts["sections"]["kubelet"].update(kubelet)
 
         def run_module(module, args=None):
             ran.append(module)
             return {"changed": True, "changes": [module], **(results or {}).get(module, {})}
 
-        monkeypatch.setattr(Session, "facts", lambda self, wait: saved_facts())
+        monkeypatch.setattr(Session, "facts", lambda self, wait: facts)
         monkeypatch.setattr(repairing, "judge", lambda facts, intent: verdict(next(audits)))
         options = read_options(variables.get, [])
         session = Session(run_module, options, "test-run", check_mode, reboot=lambda: run_module("reboot"))
-        record = Repair(saved_facts(), verdict(findings), verdict(findings))
+        record = Repair(facts, verdict(findings), verdict(findings))
         repair(session, record, announce)
         return ran, record
 
@@ -150,6 +153,16 @@ def test_a_working_node_is_not_rebooted_into_a_known_fault(run, finding_id):
     ran, record = run([CGROUP, dormant], then=[[dormant]], kubeready_allow="boot_args,reboot")
     assert ran == ["boot_args"]
     assert finding_id in record.left["cgroup.v2_unsupported"][0]
+
+
+@pytest.mark.parametrize(
+    "lasting", [fault("swap.active", when=("next_boot",), stops_start=True), unknown("swap.active", "")]
+)
+@pytest.mark.parametrize("has_pods", [True, False])
+def test_a_dead_kubelet_has_something_to_lose_by_a_reboot_only_while_its_pods_run(run, lasting, has_pods):
+    kubelet = {"state": "crash_looping", "has_surviving_pods": has_pods}
+    ran, _ = run([CGROUP, lasting], then=[[lasting]], kubelet=kubelet, kubeready_allow="boot_args,reboot")
+    assert ("reboot" in ran) == (not has_pods)
 
 
 def test_skipping_a_fault_also_holds_back_a_fix_that_borrows_its_remedy(run):

@@ -4,7 +4,9 @@ import os
 import socket
 
 import pytest
+from ansible_collections.kubeready.node.plugins.plugin_utils.cause import forbids_reboot
 from ansible_collections.kubeready.node.plugins.plugin_utils.checks import ports
+from ansible_collections.kubeready.node.plugins.plugin_utils.node import Node
 from joined_node import node_facts, regather
 from support import findings_of, saved_facts
 
@@ -113,3 +115,4 @@ def test_an_address_that_the_node_has_lost(host, monkeypatch):
     monkeypatch.setattr(socket.socket, "bind", refuse)
     (finding,) = findings_of(probed(host, address="192.0.2.1"), "kubelet.config_invalid")
     assert "192.0.2.1, which is not an address of this node" in finding.summary
+    assert forbids_reboot(finding, Node(saved_facts()))

@@ -31,11 +31,12 @@ def needs(facts=None, allow=(), skip=(), **variables):
 
 def prepared(guests, calls, failing=None, objections=None, **view):
     pool = {"name": "default", "bytes": 15 * 2**30, "free": 14 * 2**30}
+    usual = {**IDENTITY, "can_hide_swap": True, "is_swap_capped": False, "is_ephemeral": False, "pool": pool}
     sections = saved_facts("swap_on")["sections"]
     answers = {
         "probe_system": sections["system"],
         "probe_swap": sections["swap"],
-        "probe_guest": {**IDENTITY, "can_hide_swap": True, "is_swap_capped": False, "pool": pool, **view},
+        "probe_guest": {**usual, **view},
     }
 
     def run(module, args):
@@ -91,9 +92,10 @@ def test_a_guest_that_fails_ends_the_work():
     assert [module for module, _ in calls].count("lxc_guest") == 1
 
 
-def test_a_working_guest_that_would_not_come_back_is_not_restarted():
+@pytest.mark.parametrize("kubelet", [{}, {"state": "crash_looping", "has_surviving_pods": True}])
+def test_a_guest_in_service_that_would_not_come_back_is_not_restarted(kubelet):
     facts = guest_facts()
-    facts["sections"]["kubelet"] = saved_facts()["sections"]["kubelet"]
+    facts["sections"]["kubelet"] = {**saved_facts()["sections"]["kubelet"], **kubelet}
 
     def is_restarted(**view):
         calls = []
@@ -101,6 +103,7 @@ def test_a_working_guest_that_would_not_come_back_is_not_restarted():
         return dict(calls)["lxc_guest"]["restart"]
 
     assert is_restarted()
+    assert not is_restarted(is_ephemeral=True)
     assert not is_restarted(can_hide_swap=False)
     facts["sections"]["kubelet"]["config"]["binary_found"] = False
     assert not is_restarted()

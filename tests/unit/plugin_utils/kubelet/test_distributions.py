@@ -89,3 +89,12 @@ def test_a_distribution_whose_kubelet_is_dead_is_not_running(folder_node, host):
     install(folder_node, "rke2")
     host.put("/proc/net/unix", "")
     assert not Node(folder_node.session().facts()).kubelet_is_running
+
+
+@pytest.mark.parametrize("populated", [0, 1])
+def test_its_pods_keep_a_node_in_service(folder_node, host, populated):
+    install(folder_node, "k3s")
+    host.put("/proc/net/unix", "")
+    host.put("/sys/fs/cgroup/cgroup.controllers", "cpu memory\n")
+    host.put("/sys/fs/cgroup/kubepods/cgroup.events", f"populated {populated}\nfrozen 0\n")
+    assert Node(folder_node.session().facts()).is_in_service == bool(populated)

@@ -8,12 +8,17 @@ import pytest
 from ansible_collections.kubeready.node.plugins.plugin_utils.account import Account
 from ansible_collections.kubeready.node.plugins.plugin_utils.errors import Refused
 from ansible_collections.kubeready.node.plugins.plugin_utils.intent import Intent
+from ansible_collections.kubeready.node.plugins.plugin_utils.judge import judge
 from ansible_collections.kubeready.node.plugins.plugin_utils.options import Options
+from ansible_collections.kubeready.node.plugins.plugin_utils.repair import Repair
 from ansible_collections.kubeready.node.plugins.plugin_utils.rolling import node_object
 from ansible_collections.kubeready.node.plugins.plugin_utils.rolling.eviction import blocking_budgets
+from ansible_collections.kubeready.node.plugins.plugin_utils.rolling.impact import Disruption
 from ansible_collections.kubeready.node.plugins.plugin_utils.rolling.kubectl import Kubectl
 from ansible_collections.kubeready.node.plugins.plugin_utils.rolling.maintenance import Maintenance
+from ansible_collections.kubeready.node.plugins.plugin_utils.rolling.precautions import Precautions
 from ansible_collections.kubeready.node.plugins.plugin_utils.session import Session
+from support import saved_facts
 
 MACHINE = node_object.Machine("n1", hashlib.sha256(b"abc").hexdigest()[:16])
 OURS = [{"manager": "kubeready", "fieldsV1": {"f:spec": {"f:unschedulable": {}}}}]
@@ -107,6 +112,21 @@ def test_which_nodes_stay_cordoned(api, maintenance, is_worse, has_blocker, is_r
         maintenance.begin(kubelet_works=True)
     maintenance.end(is_worse, has_blocker)
     assert bool(api.node["spec"]["unschedulable"]) == stays == bool(maintenance.account.notes)
+
+
+def test_a_kubelet_that_came_back_is_drained_before_the_next_disruption(api, maintenance):
+    dead, back = saved_facts("swap_on"), saved_facts()
+    record = Repair(dead, judge(dead, Intent()), judge(dead, Intent()))
+    maintenance.account = record
+    precautions = Precautions(maintenance.session, record, _maintenance=maintenance)
+    rounds = []
+    for facts in (dead, back, back):
+        record.facts = facts
+        precautions.announce([Disruption("runtime restart", ["restart"])])
+        rounds.append(list(record.changes))
+    assert rounds == [["cordon n1"], *[["cordon n1", "evict the pods of n1"]] * 2]
+    precautions.conclude(is_worse=False, has_blocker=False)
+    assert not api.node["spec"]["unschedulable"]
 
 
 def test_a_cordon_that_someone_set_in_place_of_ours_stays(api, maintenance):
