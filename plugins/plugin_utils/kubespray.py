@@ -49,6 +49,8 @@ DEFAULTS: Mapping[str, Any] = {
     **dict.fromkeys(REPLACES_KUBE_PROXY.values()),
     # The rest matter to `preflight` alone.
     "allow_unsupported_distribution_setup": False,
+    "cert_management": "script",
+    "cilium_deploy_additionally": False,
     "cloud_provider": "",
     "container_manager": "containerd",
     "disable_host_nameservers": False,
@@ -58,6 +60,7 @@ DEFAULTS: Mapping[str, Any] = {
     "ip": None,
     "kube_apiserver_port": 6443,
     "kube_network_node_prefix": 24,
+    "kube_network_node_prefix_ipv6": 120,
     "kube_owner": "kube",
     "kube_pods_subnet_ipv6": "fd85:ee78:d8a6:8607::1:0000/112",
     "kube_service_addresses_ipv6": "fd85:ee78:d8a6:8607::1000/116",

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from ..findings import Finding, Fix
 from ..node import Node
 from ..topic import Topic
-from .network import network_of, range_variables
+from .network import Network, network_of, range_variables
 from .plan import has_asserts, refused, variable
 
 ID = "inventory.invalid"
 _CHOICES = {
+    "cert_management": ("script", "none"),
     "cloud_provider": ("", "external"),
     "container_manager": ("containerd", "crio", "docker"),
     "dns_mode": ("coredns", "coredns_dual", "manual", "none"),
@@ -37,11 +38,8 @@ def _choices(node: Node) -> Iterator[str]:
             yield f"{name} is '{variable(node, name)}', and must be one of {', '.join(map(repr, choices))}"
     if variable(node, "etcd_deployment_type") == "docker" and variable(node, "container_manager") != "docker":
         yield "etcd_deployment_type is docker, and container_manager is not"
-    if (
-        has_asserts(node)
-        and variable(node, "kube_network_plugin") == "cilium"
-        and variable(node, "kube_owner") != "root"
-    ):
+    has_cilium = variable(node, "kube_network_plugin") == "cilium" or variable(node, "cilium_deploy_additionally")
+    if has_asserts(node) and has_cilium and variable(node, "kube_owner") != "root":
         yield "cilium needs kube_owner to be root"
 
 
@@ -53,15 +51,17 @@ def _ranges(node: Node) -> Iterator[str]:
                 yield f"{name} is '{variable(node, name)}', which is no range of addresses"
         if pods and services and pods.overlaps(services):
             yield f"{names[0]} ({pods}) overlaps {names[1]} ({services})"
-        if pods and pods.version == 4 and variable(node, "kube_network_plugin") not in ("calico", "none"):
-            yield from _shares(pods.prefixlen, node)
+        if pods and variable(node, "kube_network_plugin") != "calico":
+            yield from _shares(names[0], pods, node)
 
 
-def _shares(whole: int, node: Node) -> Iterator[str]:
-    prefix, nodes = int(variable(node, "kube_network_node_prefix")), node.intent.group_sizes.get("k8s_cluster", 1)
-    if 2 ** (prefix - whole) < nodes:
-        yield f"kube_pods_subnet has no /{prefix} for each of {nodes} nodes"
-    if has_asserts(node) and int(variable(node, "kubelet_max_pods")) > 2 ** (32 - prefix) - 2:
+def _shares(name: str, pods: Network, node: Node) -> Iterator[str]:
+    prefix = int(variable(node, name.replace("pods_subnet", "network_node_prefix")))
+    nodes = node.intent.group_sizes.get("k8s_cluster", 1)
+    if 2 ** (prefix - pods.prefixlen) < nodes:
+        yield f"{name} has no /{prefix} for each of {nodes} nodes"
+    counts_pods = pods.version == 4 and has_asserts(node) and variable(node, "kube_network_plugin") != "none"
+    if counts_pods and int(variable(node, "kubelet_max_pods")) > 2 ** (32 - prefix) - 2:
         yield f"kubelet_max_pods is more than a /{prefix} has addresses for"
 
 

@@ -76,11 +76,20 @@ def test_programs(program, version, outcome):
         ({"kube_service_addresses": "10.233.0.0"}, "inventory.invalid"),
         ({"kube_network_plugin": "cilium"}, "inventory.invalid"),
         ({"kube_network_plugin": "flannel", "kube_pods_subnet": "10.1.0.0/23"}, "inventory.invalid"),
+        ({"kube_network_plugin": "none", "kube_pods_subnet": "10.1.0.0/23"}, "inventory.invalid"),
         ({"container_manager": "podman"}, "inventory.invalid"),
+        ({"cert_management": "vault"}, "inventory.invalid"),
+        ({"cilium_deploy_additionally": True}, "inventory.invalid"),
     ],
 )
 def test_kubesprays_asserts(how, finding_id):
     assert faults(fresh_node(), **how) == {(finding_id, "fails")}
+
+
+@pytest.mark.parametrize(("pods", "is_too_small"), [("fd00::/119", True), ("fd00::/118", False)])
+def test_each_of_three_nodes_needs_its_share_of_ipv6(pods, is_too_small):
+    found = faults(fresh_node(), kube_network_plugin="flannel", ipv6_stack=True, kube_pods_subnet_ipv6=pods)
+    assert (("inventory.invalid", "fails") in found) == is_too_small
 
 
 def test_an_unlisted_system_and_an_empty_resolv_conf():
