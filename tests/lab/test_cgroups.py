@@ -2,6 +2,7 @@
 
 import pytest
 from harness import Fault, LookAlike, NextBoot, Node
+from harness.faults import swap_file
 from harness.filesystems import BTRFS_WITHOUT_NODE
 from lab.errors import LabError
 from lab.machine import KubeletOutcome
@@ -43,6 +44,16 @@ def test_an_old_kubelet_gets_cgroup_v1_and_then_misses_its_btrfs_device(node: No
     LookAlike("btrfs-with-its-device", "mknod /dev/loop0 b 7 0").prove(node)
 
 
+def surviving_pod_is_spared(node: Node) -> None:
+    """It outlives its kubelet. No reboot may end it while a second fault would keep that kubelet down."""
+    started = node.boot_id()
+    node.sh(swap_file("/swap.img") + "echo '/swap.img none swap sw' >> /etc/fstab")
+    run = node.remediate(CONSENT, kubeready_skip="swap")
+    assert (run.exit_code, node.boot_id()) == (2, started)
+    assert "the kubelet would not come up: swap.active is not cleared" in run.output
+    assert "RUNNING" in node.sh("ctr -n k8s.io tasks list")
+
+
 def test_hybrid_cgroups_are_a_fault_only_for_a_kubelet_that_refuses_v1(node: Node) -> None:
     # As a cloud image does, this overwrites what /etc/default/grub sets.
     node.put("/etc/default/grub.d/50-cloud.cfg", "GRUB_CMDLINE_LINUX_DEFAULT=systemd.unified_cgroup_hierarchy=0\n")
@@ -53,7 +64,9 @@ def test_hybrid_cgroups_are_a_fault_only_for_a_kubelet_that_refuses_v1(node: Nod
 
     refuse = f"echo 'failCgroupV1: true' >> {CONFIG}"
     says = "configured to not run on a host using cgroup v1"
-    Fault("fail-cgroup-v1", refuse, says, "cgroup.v1_unsupported", allow=CONSENT).prove(node)
+    Fault("fail-cgroup-v1", refuse, says, "cgroup.v1_unsupported").break_node(node)
+    surviving_pod_is_spared(node)
+    Fault("fail-cgroup-v1", "", says, "cgroup.v1_unsupported", allow=CONSENT).prove(node)
     assert hierarchy(node) == "cgroup2fs"
 
 

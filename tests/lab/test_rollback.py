@@ -11,6 +11,7 @@ FILES = r"""
 find /etc /var/lib/lxc /var/lib/kubelet/config.yaml -xdev -printf '%p %y %m %U:%G %l\n' | sort
 find /etc /var/lib/lxc /var/lib/kubelet/config.yaml -xdev -type f -exec md5sum {} + | sort
 """
+SETTINGS = "/var/lib/lxc/lxc-node/config"
 LIVE = "sysctl -n net.ipv4.ip_forward; tail -n +2 /proc/swaps | cut -d' ' -f1"
 
 
@@ -70,3 +71,17 @@ def test_a_hypervisor_is_rolled_back_for_its_guest(node: Node, manager) -> None:
     assert (run.exit_code, node.sh(state)) == (0, before)
     assert "the module ip_vs stays loaded" in run.output
     assert manager == "lxd" or "swap.active" in run.ids()
+
+
+def test_a_guest_that_cannot_be_audited_after_its_hypervisor_went_back_fails_the_run(node: Node) -> None:
+    hypervisor = Hypervisor(node)
+    hypervisor.prepare(lxcfs=False)
+    guest = hypervisor.define("lxc-node")
+    hypervisor.start_guests()
+    guest.playbook("kubeready.node.container_host")
+    assert node.succeeds(f"grep kmsg {SETTINGS}")
+    sabotage = f"while grep -q kmsg {SETTINGS}; do sleep 0.2; done; lxc-attach lxc-node -- rm /usr/bin/python3"
+    node.sh(f"systemd-run sh -c '{sabotage}'")
+
+    run = guest.playbook(PLAYBOOK)
+    assert (run.exit_code, run.cause, node.succeeds(f"grep kmsg {SETTINGS}")) == (2, "python.missing", False)
