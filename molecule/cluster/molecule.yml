@@ -13,5 +13,7 @@ scenario:
     - verify canary ../pattern/guard
     - verify lost ../pattern/guard
     - verify rolled ../pattern/guard
+    - verify resumed ../pattern/guard
     - verify rollback ../pattern/guard
+    - verify guests ../pattern/guard
     - destroy
