@@ -11,6 +11,7 @@ from .network import Network, network_of, range_variables
 from .plan import has_asserts, refused, variable
 
 ID = "inventory.invalid"
+_FIX = Fix("Correct that.", "inventory")
 _CHOICES = {
     "cert_management": ("script", "none"),
     "cloud_provider": ("", "external"),
@@ -29,7 +30,8 @@ _CHOICES = {
 def check(_: None, node: Node) -> Iterator[Finding]:
     if node.intent.in_kubespray_groups:
         for fault in (*_choices(node), *_ranges(node), *(_groups(node) if has_asserts(node) else ())):
-            yield refused(ID, fault, Fix("Correct that.", "inventory"))
+            yield refused(ID, fault, _FIX)
+        yield from _overlaps(node)
 
 
 def _choices(node: Node) -> Iterator[str]:
@@ -45,14 +47,25 @@ def _choices(node: Node) -> Iterator[str]:
 
 def _ranges(node: Node) -> Iterator[str]:
     for names in range_variables(node):
-        pods, services = networks = [network_of(node, name) for name in names]
+        pods, _ = networks = [network_of(node, name) for name in names]
         for name, network in zip(names, networks, strict=True):
             if network is None or network.num_addresses == 1:
                 yield f"{name} is '{variable(node, name)}', which is no range of addresses"
-        if pods and services and pods.overlaps(services):
-            yield f"{names[0]} ({pods}) overlaps {names[1]} ({services})"
         if pods and variable(node, "kube_network_plugin") != "calico":
             yield from _shares(names[0], pods, node)
+
+
+def _overlaps(node: Node) -> Iterator[Finding]:
+    for names in range_variables(node):
+        pods, services = (network_of(node, name) for name in names)
+        if pods and services and pods.overlaps(services):
+            summary = f"{names[0]} ({pods}) overlaps {names[1]} ({services})"
+            # Kubespray's assert sees only a pod range that lies within the service range.
+            if pods.prefixlen >= services.prefixlen:
+                yield refused(ID, summary, _FIX)
+            else:
+                risk = "a network plugin that picks its own addresses may give a pod that of a service"
+                yield Finding(ID, "blocker", summary, [risk], _FIX, installer="breaks")
 
 
 def _shares(name: str, pods: Network, node: Node) -> Iterator[str]:

@@ -72,7 +72,6 @@ def test_programs(program, version, outcome):
         ({"ip": "10.0.2.99"}, "network.address_missing"),
         ({"sizes": {"kube_control_plane": 2, "etcd": 2}}, "inventory.invalid"),
         ({"sizes": {"kube_node": 2}}, "inventory.invalid"),
-        ({"kube_pods_subnet": "10.233.0.0/16"}, "inventory.invalid"),
         ({"kube_service_addresses": "10.233.0.0"}, "inventory.invalid"),
         ({"kube_network_plugin": "cilium"}, "inventory.invalid"),
         ({"kube_network_plugin": "flannel", "kube_pods_subnet": "10.1.0.0/23"}, "inventory.invalid"),
@@ -84,6 +83,12 @@ def test_programs(program, version, outcome):
 )
 def test_kubesprays_asserts(how, finding_id):
     assert faults(fresh_node(), **how) == {(finding_id, "fails")}
+
+
+@pytest.mark.parametrize(("prefix", "outcome"), [(20, "fails"), (18, "fails"), (16, "breaks")])
+def test_kubespray_sees_an_overlap_only_if_the_pods_lie_within_the_services(prefix, outcome):
+    ranges = {"kube_pods_subnet": f"10.233.0.0/{prefix}", "kube_service_addresses": "10.233.0.0/18"}
+    assert faults(fresh_node(), **ranges) == {("inventory.invalid", outcome)}
 
 
 @pytest.mark.parametrize(("pods", "is_too_small"), [("fd00::/119", True), ("fd00::/118", False)])
