@@ -49,6 +49,9 @@ class Options:
     trial_image: str | None = None
     run_id: str | None = None
     """The one to roll back."""
+    baseline: str | None = None
+    """The path of an earlier report."""
+    bundle_dir: str | None = None
 
 
 def read_options(lookup: Lookup, groups: Collection[str]) -> Options:
@@ -97,6 +100,8 @@ def read_options(lookup: Lookup, groups: Collection[str]) -> Options:
         run_id=_matching(
             "kubeready_run_id", own("run_id"), RUN_ID, "a run's id, as the summary and the report give it"
         ),
+        baseline=str(own("baseline") or "").strip() or None,
+        bundle_dir=str(own("bundle_dir") or "").strip() or None,
     )
 
 

@@ -26,6 +26,9 @@ argument_specs:
       kubeready_report_dir:
         description: The folder on the controller for the reports.
         type: path
+      kubeready_baseline:
+        description: An earlier C(report.json) on the controller. The report then says what is new and what is gone.
+        type: path
       kubeready_query:
         description: A JMESPath expression, whose answer is printed.
         type: str
