@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import get_args
 
 from ..model.findings import Severity
 from . import wording
 from .entry import Entry, FindingEntry
-from .outlook import counted, is_open
+from .outlook import counted, is_open, with_doubts_folded
 
 _INSTALLER = {"fixes": "the installer fixes it", "fails": "the install fails", "breaks": "the install leaves it broken"}
 _HYPERVISORS_APART = 3
-_MOST_OUTCOMES = 20
+_MOST_LINES = 20
 
 
 @dataclass
@@ -32,6 +32,11 @@ class Cause:
         return next(pair for pair in self.findings.items() if pair[1]["summary"] == commonest)
 
     @property
+    def is_grave(self) -> bool:
+        finding = self.example[1]
+        return is_open(finding) and finding["severity"] != "warning"
+
+    @property
     def who(self) -> str:
         if not self.hypervisors:
             return counted(len(self.findings), "host")
@@ -42,7 +47,7 @@ def causes(entries: Mapping[str, Entry]) -> list[Cause]:
     """Return the gravest first. Guests stand by their hypervisor, where that is the place of the fix."""
     groups: dict[object, dict[str, Cause]] = defaultdict(lambda: defaultdict(Cause))
     for name, entry in entries.items():
-        for finding in entry["findings"]:
+        for finding in with_doubts_folded(entry["findings"]):
             if finding["severity"] != "info":
                 key = finding["id"], finding["severity"], finding.get("installer"), "waived" in finding
                 hypervisor = entry.get("node", {}).get("hypervisor") if finding["fix"]["where"] == "host" else None
@@ -55,8 +60,13 @@ def causes(entries: Mapping[str, Entry]) -> list[Cause]:
 
 
 def blocks(entries: Mapping[str, Entry]) -> Iterator[tuple[str, list[str]]]:
-    """Yield a status, for its colour, and lines. Their number does not grow with the fleet."""
-    for cause in causes(entries):
+    """Yield a status, for its colour, and lines. Their number does not grow with the fleet.
+
+    Beside graver findings, a warning takes one line.
+    """
+    found = causes(entries)
+    has_grave = any(cause.is_grave for cause in found)
+    for cause in (each for each in found if each.is_grave or not has_grave):
         host, finding = cause.example
         is_alike = all(other["summary"] == finding["summary"] for other in cause.findings.values())
         installer = f" ({_INSTALLER[finding['installer']]})" if "installer" in finding else ""
@@ -71,10 +81,35 @@ def blocks(entries: Mapping[str, Entry]) -> Iterator[tuple[str, list[str]]]:
     if lost := [name for name, entry in entries.items() if entry["status"] == "unreachable"]:
         error = f"    {lost[0]}: {entries[lost[0]].get('error')}"
         yield "unreachable", [f"{counted(len(lost), 'host')} UNREACHABLE: {wording.some_of(lost)}", error]
-    if done := list(outcomes(entries).items()):
-        lines = [f"    {text} ({counted(len(names), 'host')}: {wording.some_of(names)})" for text, names in done]
-        more = [f"    and {len(lines) - _MOST_OUTCOMES} more, in the report"] * (len(lines) > _MOST_OUTCOMES)
-        yield "ready", ["What the run did:", *lines[:_MOST_OUTCOMES], *more]
+    minor = {
+        wording.title(cause.example[1]): list(cause.findings) for cause in found if has_grave and not cause.is_grave
+    }
+    lists = {"Also": minor, **comparisons(entries), "What the run did": outcomes(entries)}
+    for heading, hosts in lists.items():
+        lines = [f"{text} ({counted(len(names), 'host')}: {wording.some_of(names)})" for text, names in hosts.items()]
+        if lines:
+            yield "ready", [f"{heading}:", *(f"    {line}" for line in wording.at_most(_MOST_LINES, lines))]
+
+
+def comparisons(entries: Mapping[str, Entry]) -> dict[str, dict[str, list[str]]]:
+    """Return, by heading, the hosts of which each line holds."""
+    unlike = (
+        (wording.difference(each), name) for name, entry in entries.items() for each in entry.get("differences", [])
+    )
+    since = {name: entry["baseline"] for name, entry in entries.items() if "baseline" in entry}
+    lost = [name for name, each in since.items() if entries[name]["status"] == "unreachable" != each["status"]]
+    return {
+        "Unlike their ready peers": _commonest_first(unlike),
+        "New since the baseline": _commonest_first(
+            [
+                *((key, name) for name, each in since.items() for key in each["new"]),
+                *(("unreachable", name) for name in lost),
+            ]
+        ),
+        "Gone since the baseline": _commonest_first(
+            (key, name) for name, each in since.items() for key in each["gone"]
+        ),
+    }
 
 
 def outcomes(entries: Mapping[str, Entry]) -> dict[str, list[str]]:
@@ -98,6 +133,13 @@ def outcomes(entries: Mapping[str, Entry]) -> dict[str, list[str]]:
                 for text in texts:
                     hosts[rank, text].append(name)
     return {text: hosts[rank, text] for rank, text in sorted(hosts, key=lambda key: (key[0], -len(hosts[key])))}
+
+
+def _commonest_first(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    hosts: dict[str, list[str]] = defaultdict(list)
+    for text, name in pairs:
+        hosts[text].append(name)
+    return dict(sorted(hosts.items(), key=lambda item: -len(item[1])))
 
 
 def _joined_if_many(parts: list[Cause]) -> list[Cause]:

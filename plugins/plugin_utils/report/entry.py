@@ -20,6 +20,7 @@ from ..node.liveness import CHANGES, node_object
 from ..node.node import Node
 from .changes import RecentChange, recent_changes
 from .commands import commands_for
+from .profile import certificates_of, profile_of
 from .proof import Proof, proof_of
 
 T = TypeVar("T")
@@ -61,6 +62,22 @@ class Remediation(TypedDict):
     proved_by: NotRequired[list[str]]
 
 
+class SinceBaseline(TypedDict):
+    status: Status | None
+    audited_at: str | None
+    """These two are the baseline's."""
+    new: list[str]
+    gone: list[str]
+
+
+class Difference(TypedDict):
+    what: str
+    here: str
+    peers: str
+    agreeing: int
+    of: int
+
+
 class Entry(TypedDict):
     status: Status
     cause: str | None
@@ -73,7 +90,12 @@ class Entry(TypedDict):
     error: NotRequired[str]
     audited_at: NotRequired[str]
     preflight: NotRequired[Literal["go", "stop"]]
+    reboot_check: NotRequired[Literal["go", "stop"]]
     remediation: NotRequired[Remediation]
+    profile: NotRequired[dict[str, dict[str, str]]]
+    certificates: NotRequired[dict[str, str]]
+    differences: NotRequired[list[Difference]]
+    baseline: NotRequired[SinceBaseline]
 
 
 def audit_entry(verdict: Verdict, node: Node) -> Entry:
@@ -83,6 +105,7 @@ def audit_entry(verdict: Verdict, node: Node) -> Entry:
     entry = Entry(status=verdict.status, cause=verdict.cause, passed=verdict.passed, findings=findings)
     if node.facts["sections"] or node.facts["unknown"]:
         entry["node"], entry["intent"] = _description(node), _intent(node)
+        entry["profile"], entry["certificates"] = profile_of(node), certificates_of(node)
         entry["proof"] = proof_of(node, verdict.findings)
         if verdict.cause and node.has(CHANGES):
             entry["recent_changes"] = recent_changes(node, verdict.findings)
@@ -90,7 +113,7 @@ def audit_entry(verdict: Verdict, node: Node) -> Entry:
 
 
 def unreachable_entry(error: str) -> Entry:
-    return Entry(status="unreachable", cause=None, passed=[], findings=[], error=error)
+    return Entry(status="unreachable", cause=None, passed=[], findings=[], error=scrub(error))
 
 
 def remediation(record: Repair, run_id: str, check_mode: bool, withheld: str | None = None) -> Remediation:
@@ -161,6 +184,7 @@ def _description(node: Node) -> dict[str, Any]:
     with contextlib.suppress(Undecidable):
         described.update(os=node.system["os"], kernel=node.system["kernel"], container=node.container)
         described.update(platform=node.platform or None, unprivileged=node.system["user_namespace"])
+        described.update(is_control_plane=node.system["is_control_plane"])
         described.update(kubelet_state=node.kubelet["state"], distribution=node.kubelet["distribution"])
         described.update(kubelet_version=node.config["version"] if node.config else None)
         cri = node.runtime["cri"]

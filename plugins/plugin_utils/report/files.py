@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from ..model.errors import BadInput, Refused
-from . import html, junit, markdown
+from . import html, junit, markdown, metrics
 from .entry import Entry
+from .peers import with_differences
 
 FORMAT = 1
 _SCHEMA = "report.schema.json"
+_FORMATS = {"report.md": markdown, "junit.xml": junit, "report.html": html, "metrics.prom": metrics}
 
 
 def report_directory(value: object, name: str = "kubeready_report_dir") -> Path | None:
@@ -31,7 +33,7 @@ def report_directory(value: object, name: str = "kubeready_report_dir") -> Path 
 
 
 def report_of(entries: Mapping[str, Entry]) -> dict[str, Any]:
-    return {"format": FORMAT, "hosts": dict(sorted(entries.items()))}
+    return {"format": FORMAT, "hosts": dict(sorted(with_differences(entries).items()))}
 
 
 def write_reports(directory: Path, entries: Mapping[str, Entry]) -> Path:
@@ -39,15 +41,17 @@ def write_reports(directory: Path, entries: Mapping[str, Entry]) -> Path:
     report = report_of(entries)
     write_whole(directory / "report.json", json.dumps(report, indent=2) + "\n")
     write_whole(directory / _SCHEMA, Path(__file__).with_name(_SCHEMA).read_text())
-    for name, render in (("report.md", markdown.render), ("junit.xml", junit.render), ("report.html", html.render)):
-        write_whole(directory / name, render(report["hosts"]))
+    for name, module in _FORMATS.items():
+        write_whole(directory / name, module.render(report["hosts"]))
     return directory / "report.json"
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes, mode: int = 0o666) -> None:
+    """A reader sees the old file or the new one, never a part."""
     staged = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        staged.write_text(text, encoding="utf-8", errors="replace")
+        staged.touch(mode)
+        staged.write_bytes(content if isinstance(content, bytes) else content.encode(errors="replace"))
         staged.replace(path)
     except OSError as error:
         staged.unlink(missing_ok=True)

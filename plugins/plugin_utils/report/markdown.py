@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Mapping
 
 from . import wording
-from .causes import causes
+from .causes import causes, comparisons
 from .entry import Entry, Remediation
-from .outlook import STATUSES, outlook, totals
+from .outlook import STATUSES, outlook, totals, with_doubts_folded
+from .printable import printable
 
 
 def render(entries: Mapping[str, Entry]) -> str:
@@ -18,20 +19,27 @@ def render(entries: Mapping[str, Entry]) -> str:
         for cause in found:
             cells = (cause.who, wording.title(cause.example[1]), wording.some_of(list(cause.findings)))
             lines.append(f"| {' | '.join(map(_text, cells))} |")
+    for heading, hosts in comparisons(entries).items():
+        if hosts:
+            items = (f"- {_text(f'{text}: {wording.some_of(names)}')}" for text, names in hosts.items())
+            lines += ["", f"## {heading}", "", *items]
     for name, entry in sorted(entries.items(), key=lambda item: STATUSES.index(outlook(item[1]))):
         if details := list(_details(entry)):
             lines += ["", f"## {_text(name)}: {outlook(entry)}", "", *details]
-    return "\n".join(lines) + "\n"
+    return "\n".join(map(printable, lines)) + "\n"
 
 
 def _details(entry: Entry) -> Iterator[str]:
     if "error" in entry:
         yield f"- {_text(entry['error'])}"
-    for finding in entry["findings"]:
+    for finding in with_doubts_folded(entry["findings"]):
         yield f"- {'**Cause:** ' * (finding['id'] == entry['cause'])}{_text(wording.title(finding))}"
         if finding["severity"] != "info":
             yield from (f"  - {_text(line)}" for line in (*finding["evidence"], wording.advice(finding)))
             yield from _code(list(wording.commands(finding)))
+    yield from (f"- **Unlike its peers:** {_text(wording.difference(each))}" for each in entry.get("differences", []))
+    if changed := wording.since_baseline(entry):
+        yield f"- **Since the baseline:** {_text(changed)}"
     if "remediation" in entry:
         yield from (f"- **{label}:** {_text(text)}" for label, text in _work(entry["remediation"]))
 

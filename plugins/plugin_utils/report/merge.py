@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any, get_args
 
@@ -23,14 +24,20 @@ def merge_files(patterns: Iterable[str]) -> dict[str, Entry]:
     """Of several entries for one host, the newest stands."""
     merged: dict[str, Entry] = {}
     for path in _paths(patterns):
-        try:
-            report = json.loads(path.read_bytes())
-        except (OSError, ValueError) as error:
-            raise BadInput(f"{path} cannot be read as JSON: {error}") from None
-        for name, entry in entries_of(report, str(path)).items():
+        for name, entry in read_report(path).items():
             if name not in merged or entry.get("audited_at", "") >= merged[name].get("audited_at", ""):
                 merged[name] = entry
     return merged
+
+
+def read_report(path: Path) -> dict[str, Entry]:
+    """A folder stands for the report in it."""
+    file = path / "report.json" if path.is_dir() else path
+    try:
+        report = json.loads(file.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise BadInput(f"{file} cannot be read as JSON: {error}") from None
+    return entries_of(report, str(file))
 
 
 def entries_of(report: Any, source: str) -> dict[str, Entry]:
@@ -47,14 +54,25 @@ def entries_of(report: Any, source: str) -> dict[str, Entry]:
 def _is_whole(entry: Any) -> bool:
     if not _has(entry, _ENTRY_KEYS) or entry["status"] not in STATUSES or not isinstance(entry["findings"], list):
         return False
-    return all(
+    return _has_dates(entry) and all(
         _has(finding, _FINDING_KEYS)
+        and isinstance(finding["id"], str)
+        and isinstance(finding["when"], list)
         and finding["severity"] in get_args(Severity)
         and all(moment in get_args(Moment) for moment in finding["when"])
         and _has(finding["fix"], ("where", "needs", "text"))
         and finding["fix"]["where"] in get_args(Where)
         for finding in entry["findings"]
     )
+
+
+def _has_dates(entry: Mapping[str, Any]) -> bool:
+    try:
+        for moment in filter(None, (entry.get("audited_at"), *entry.get("certificates", {}).values())):
+            datetime.fromisoformat(moment)
+    except (AttributeError, TypeError, ValueError):
+        return False
+    return True
 
 
 def _has(value: Any, keys: Iterable[str]) -> bool:
@@ -66,4 +84,4 @@ def _paths(patterns: Iterable[str]) -> Iterator[Path]:
         matches = sorted(map(Path, glob.glob(str(Path(pattern).expanduser()))))
         if not matches:
             raise BadInput(f"kubeready_reports: nothing matches {pattern}")
-        yield from (path / "report.json" if path.is_dir() else path for path in matches)
+        yield from matches

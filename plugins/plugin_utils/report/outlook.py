@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 
 from .entry import Entry, FindingEntry
 
@@ -12,6 +12,18 @@ STATUSES = ("blocked", "unknown", "unreachable", "ready")
 
 def is_open(finding: FindingEntry) -> bool:
     return finding.get("installer") != "fixes" and "waived" not in finding
+
+
+def with_doubts_folded(findings: Iterable[FindingEntry]) -> list[FindingEntry]:
+    """Where one reason left many ids unknown, the first stands for them all."""
+    alike: dict[object, list[FindingEntry]] = defaultdict(list)
+    for finding in findings:
+        is_doubt = finding["severity"] == "unknown" and is_open(finding)
+        alike[finding["summary"] if is_doubt else id(finding)].append(finding)
+    return [
+        {**first, "summary": f"this and {len(rest)} more {first['summary']}"} if rest else first
+        for first, *rest in alike.values()
+    ]
 
 
 def outlook(entry: Entry) -> str:

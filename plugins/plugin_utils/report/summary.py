@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from ..node.access import TIMED_OUT
 from .entry import Entry, FindingEntry, Remediation
-from .outlook import STATUSES, is_open, outlook
-from .wording import advice, commands, context, title, work
+from .outlook import STATUSES, is_open, outlook, with_doubts_folded
+from .wording import advice, at_most, commands, comparisons, context, title, work
 
 _INSTALLER = {
     "fails": "{} will fail here",
@@ -16,13 +17,14 @@ _INSTALLER = {
 }
 _PROOFS = {"fresh_ready": "a fresh Ready", "new_pod": "a new pod"}
 _KUBELET_STATES = {"absent": "no kubelet yet, judged on prerequisites", "unjoined": "kubelet waits for kubeadm"}
+_MOST_EVIDENCE = 8
+_MOST_MINOR = 3
 
 
 def blocks(entries: Mapping[str, Entry]) -> Iterator[tuple[str, list[str]]]:
     """Yield a status and its lines for each host, the worst first."""
     for name, entry in sorted(entries.items(), key=lambda item: STATUSES.index(outlook(item[1]))):
-        details = _for_installer(entry) if "preflight" in entry else _details(entry)
-        yield outlook(entry), [f"{name}: {_headline(entry)}", *details]
+        yield outlook(entry), _lines(name, {**entry, "findings": with_doubts_folded(entry["findings"])})
 
 
 def next_step(entries: Mapping[str, Entry]) -> str | None:
@@ -42,6 +44,13 @@ def next_step(entries: Mapping[str, Entry]) -> str | None:
     if any(finding["fix"]["where"] == "node" for finding in findings):
         return "The playbook kubeready.node.remediate applies each plain `fix:`; --check --diff shows its plan first."
     return None
+
+
+def _lines(name: str, entry: Entry) -> list[str]:
+    headline = f"{name}: {_headline(entry)}"
+    if [finding["id"] for finding in entry["findings"]] == [TIMED_OUT.id] and "remediation" not in entry:
+        return [f"{headline}. Try a larger kubeready_probe_timeout", *comparisons(entry)]
+    return [headline, *(_for_installer(entry) if "preflight" in entry else _details(entry))]
 
 
 def _headline(entry: Entry) -> str:
@@ -69,18 +78,32 @@ def _leading(entry: Entry) -> FindingEntry:
 def _details(entry: Entry) -> Iterator[str]:
     done = entry.get("remediation")
     headlined = None if entry["status"] in ("ready", "unreachable") else _leading(entry)
+    left = done["left"] if done else {}
+    minor = [each for each in entry["findings"] if _is_minor(each, entry) and each["id"] not in left]
     shown: list[list[str]] = []
-    for finding in sorted(entry["findings"], key=lambda finding: finding is not headlined):
+    for finding in sorted(
+        (each for each in entry["findings"] if each not in minor), key=lambda each: each is not headlined
+    ):
         if finding is not headlined:
             yield f"  {title(finding)}"
         if finding["severity"] != "info":
-            yield from _finding_lines(finding, done["left"].get(finding["id"], []) if done else [])
+            yield from _finding_lines(finding, left.get(finding["id"], []))
             if (lines := list(commands(finding))) not in shown:
                 shown.append(lines)
                 yield from (f"      {line}" for line in lines)
+    yield from (f"  also {title(finding)}" for finding in minor[:_MOST_MINOR])
+    if minor[_MOST_MINOR:]:
+        yield f"  also {', '.join(finding['id'] for finding in minor[_MOST_MINOR:])}"
     yield from context(entry)
+    yield from comparisons(entry)
     if done:
         yield from _remediation_lines(done)
+
+
+def _is_minor(finding: FindingEntry, entry: Entry) -> bool:
+    """On a blocked node these take a line each, so that the cause stands out."""
+    is_slight = finding["severity"] in ("warning", "info") or not is_open(finding)
+    return is_slight and outlook(entry) == "blocked" and finding["id"] != entry["cause"]
 
 
 def _for_installer(entry: Entry) -> Iterator[str]:
@@ -94,10 +117,11 @@ def _for_installer(entry: Entry) -> Iterator[str]:
             if outcome != "fixes" and finding["severity"] != "info":
                 yield from (f"  {line}" for line in _finding_lines(finding, []))
                 yield from (f"        {line}" for line in commands(finding))
+    yield from comparisons(entry)
 
 
 def _finding_lines(finding: FindingEntry, reasons_left: list[str]) -> Iterator[str]:
-    yield from (f"    - {line}" for line in finding["evidence"])
+    yield from (f"    - {line}" for line in at_most(_MOST_EVIDENCE, finding["evidence"]))
     yield from f"    {advice(finding)}".replace("\n", "\n      ").split("\n")
     yield from (f"    not fixed: {reason}" for reason in reasons_left)
 

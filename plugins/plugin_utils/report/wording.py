@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from ..model.account import Step
-from .entry import Entry, FindingEntry, Remediation
+from .entry import Difference, Entry, FindingEntry, Remediation
 
 _WHERE = {
     "node": "fix",
@@ -23,6 +23,7 @@ _PLACES = {
 _WHEN = {"now": "now", "next_boot": "next boot", "target_version": "target version"}
 _PROOFS = {"kubelet": "kubelet", "runtime": "runtime", "node_ready": "Node Ready", "new_pod": "new pod"}
 _NAMES_SHOWN = 5
+_LINES_SHOWN = 8
 
 
 def title(finding: FindingEntry) -> str:
@@ -47,7 +48,7 @@ def commands(finding: FindingEntry) -> Iterator[str]:
 
 
 def context(entry: Entry) -> Iterator[str]:
-    """What was seen to work, the Node's conditions where one is amiss, and what changed before the failure."""
+    """What was seen to work, the Node's conditions where one is amiss, and and what changed before the failure."""
     proof: Mapping[str, object] = entry.get("proof", {})
     if any(isinstance(proof.get(name), bool) for name in _PROOFS):
         states: dict[object, str] = {True: "yes", False: "NO", None: "not looked at"}
@@ -58,6 +59,32 @@ def context(entry: Entry) -> Iterator[str]:
     if changes := entry.get("recent_changes", [])[:_NAMES_SHOWN]:
         yield "  changed before:"
         yield from (f"    {change['at']} {change['kind']}: {change['what']}" for change in changes)
+
+
+def comparisons(entry: Entry) -> Iterator[str]:
+    if differences := entry.get("differences"):
+        yield "  unlike its ready peers:"
+        yield from (f"    {line}" for line in at_most(_LINES_SHOWN, list(map(difference, differences))))
+    if changed := since_baseline(entry):
+        yield f"  since the baseline: {changed}"
+
+
+def difference(each: Difference) -> str:
+    return f"{each['what']} is {each['here']}, and {each['peers']} on {each['agreeing']} of {each['of']}"
+
+
+def since_baseline(entry: Entry) -> str:
+    """Empty if nothing has changed."""
+    since = entry.get("baseline")
+    if since is None:
+        return ""
+    status = [f"was {since['status'] or 'not audited'}"] * (since["status"] != entry["status"])
+    ids = {"new": since["new"], "gone": since["gone"]}
+    return "; ".join([*status, *(f"{change} {', '.join(each)}" for change, each in ids.items() if each)])
+
+
+def at_most(count: int, lines: Sequence[str]) -> list[str]:
+    return list(lines) if len(lines) <= count + 1 else [*lines[:count], f"and {len(lines) - count} more, in the report"]
 
 
 def some_of(names: Sequence[str]) -> str:

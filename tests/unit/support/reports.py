@@ -3,6 +3,7 @@
 from ansible_collections.kubeready.node.plugins.plugin_utils.engine.judge import judge
 from ansible_collections.kubeready.node.plugins.plugin_utils.model.intent import Intent
 from ansible_collections.kubeready.node.plugins.plugin_utils.node.node import Node
+from ansible_collections.kubeready.node.plugins.plugin_utils.report import overview
 from ansible_collections.kubeready.node.plugins.plugin_utils.report.entry import audit_entry, unreachable_entry
 
 from support.nodes import saved_facts
@@ -30,6 +31,15 @@ def swapping_facts():
     facts = saved_facts()
     facts["sections"]["swap"] = saved_facts("swap_on")["sections"]["swap"]
     return facts
+
+
+def timed_out_facts():
+    names = list(saved_facts()["sections"])
+    return {"sections": {}, "unknown": dict.fromkeys(names, "no answer within 12 s"), "timed_out": names}
+
+
+def printed(entries):
+    return [line for _, lines in overview.blocks(entries) for line in lines]
 
 
 def fleet(healthy=3):

@@ -100,4 +100,4 @@ def recheck(task: Task) -> None:
         reason = failure(verdict, "blocker", NOTHING_CHECKED)
     except Unreachable as error:
         entry, reason = unreachable_entry(str(error)), "it did not answer after its hypervisor's rollback"
-    Collected(task.store).renew(task.host, entry, reason)
+    Collected(task.store).renew(task.host, task.compared(entry), reason)
