@@ -57,21 +57,36 @@ def configure_guest(
 
 
 def _restart(change: Change, guest: Guest, own_lines: list[Setting]) -> None:
-    host, served, start = guest.host, _services(guest), guest.start_command()
+    served, start = _services(guest), guest.start_command()
+    _stop(guest)
     try:
-        host.output(guest.stop_command(), RESTART_SECONDS)
-    except NodeError as error:
-        # It may be on its way down, and must not stay there.
-        _await(lambda: not guest.pid(), f"{error}; look after {guest.name}, which did not stop")
-    try:
-        host.output(start, RESTART_SECONDS)
+        _start(guest, start)
     except NodeError as error:
         guest.remove(change, own_lines)
-        if host.run(start, RESTART_SECONDS).code:
+        try:
+            _start(guest, start)
+        except NodeError:
             raise NodeError(f"{guest.name} IS DOWN, and does not start without the new lines either: {error}") from None
         raise NodeError(f"{guest.name} did not start with its new settings, and runs without them: {error}") from None
     _await(partial(_has_booted, guest), f"{guest.name} did not finish its boot")
     _await(lambda: served <= _services(guest), f"not all of {', '.join(sorted(served))} came back in {guest.name}")
+
+
+def _stop(guest: Guest) -> None:
+    """The command's end says little: Proxmox's HA only queues a stop, and one that failed may still go through."""
+    old, complaint = guest.pid(), ""
+    try:
+        guest.host.output(guest.stop_command(), RESTART_SECONDS)
+    except NodeError as error:
+        complaint = f"{error}; "
+    _await(lambda: guest.pid() != old, f"{complaint}look after {guest.name}, which may yet stop, and did not")
+
+
+def _start(guest: Guest, command: list[str]) -> None:
+    """Its manager may have started it already. HA queues a start too, and may choose another hypervisor."""
+    if not guest.pid():
+        guest.host.output(command, RESTART_SECONDS)
+        _await(lambda: bool(guest.pid()), f"{guest.name} did not come up on this hypervisor")
 
 
 def _has_booted(guest: Guest) -> bool:

@@ -26,6 +26,14 @@ def lxc(host):
     return host
 
 
+def stop(host):
+    host.programs["lxc-info"] = ""
+
+
+def start(host):
+    host.programs["lxc-info"] = "77\n"
+
+
 @pytest.mark.parametrize(
     ("config", "added"),
     [
@@ -59,7 +67,8 @@ def test_a_guest_gets_no_device_but_its_own(lxc, arguments, message):
 
 def test_a_guest_that_does_not_start_gets_its_old_configuration_back(lxc):
     file = lxc.put(CONFIG, "lxc.uts.name = k8s1\n")
-    lxc.programs.update({"lxc-stop": "", "lxc-start": lambda argv: Completed("swap" in file.read_text(), "", "no")})
+    lxc.programs["lxc-stop"] = lambda argv: stop(lxc)
+    lxc.programs["lxc-start"] = lambda argv: Completed(1, "", "no") if "swap" in file.read_text() else start(lxc)
     configured(lxc, hide_swap=True)
     assert "runs without them" in configured(lxc, hide_swap=True, restart=True)["msg"]
     assert file.read_text() == "lxc.uts.name = k8s1\n"
@@ -70,7 +79,8 @@ def test_a_restart_fails_if_etcd_does_not_come_back(lxc, monkeypatch):
     monkeypatch.setattr(lxc_guest, "RESTART_SECONDS", -1)
     lxc.put(CONFIG, "")
     sockets = lxc.put("/proc/77/net/tcp", "   0: 0100007F:094B 00000000:0000 0A 00000000:00000000\n")
-    lxc.programs.update({"lxc-stop": lambda argv: sockets.unlink(), "lxc-start": "", "lxc-attach": "degraded\n"})
+    lxc.programs["lxc-stop"] = lambda argv: sockets.unlink() or stop(lxc)
+    lxc.programs.update({"lxc-start": lambda argv: start(lxc), "lxc-attach": "degraded\n"})
     assert "not all of etcd came back" in configured(lxc, hide_swap=True, restart=True)["msg"]
 
 
@@ -88,6 +98,36 @@ def test_proxmox_gets_its_own_syntax_and_keeps_its_snapshots(lxc, name):
     assert not configured(lxc, name, kmsg=True, hide_swap=True)["changed"]
     lxc.programs["pvesm"] = "Name Type Status Total Used Available %\nlocal-lvm lvmthin active 2048 1024 1024 50.00%\n"
     assert find_guest(lxc, name).pool() == {"name": "local-lvm", "bytes": 2**21, "free": 2**20}
+
+
+@pytest.fixture
+def ha_queue(lxc, monkeypatch):
+    """`pct` only queues a command, and HA carries one out while we sleep."""
+    queue = []
+
+    def pct(argv):
+        if argv[1] == "start" and lxc.programs["lxc-info"]:
+            return Completed(255, "", "CT 101 already running")
+        return queue.append({"shutdown": stop, "start": start}[argv[1]])
+
+    lxc.put("/etc/pve/lxc/101.conf", PROXMOX.format(more=""))
+    lxc.programs.update({"pct": pct, "lxc-attach": lambda argv: "running\n" * bool(lxc.programs["lxc-info"])})
+    monkeypatch.setattr(lxc_guest.time, "sleep", lambda seconds: queue.pop(0)(lxc))
+    return queue
+
+
+def test_a_guest_under_ha_is_started_once_it_has_stopped(lxc, ha_queue):
+    ha_queue.append(lambda host: host.put("/sys/fs/cgroup/guest/memory.swap.max", "0\n"))
+    result = configured(lxc, "101", hide_swap=True, restart=True)
+    assert (result.get("msg"), result["changes"][-1]) == (None, "restart 101")
+    assert (ha_queue, lxc.programs["lxc-info"]) == ([], "77\n")
+    assert [argv[1] for argv in lxc.ran if argv[0] == "pct"] == ["shutdown", "start"]
+
+
+def test_a_stop_that_stays_queued_is_told(lxc, ha_queue, monkeypatch):
+    monkeypatch.setattr(lxc_guest, "RESTART_SECONDS", -1)
+    assert "look after 101, which may yet stop" in configured(lxc, "101", hide_swap=True, restart=True)["msg"]
+    assert ha_queue == [stop]
 
 
 def test_a_guest_that_proxmox_has_locked_is_left(lxc):
