@@ -13,7 +13,8 @@ description:
   - With GRUB it writes C(/etc/default/grub.d/zz-kubeready.cfg) and generates a new C(grub.cfg). That file is
     installed only if its default entry boots the same kernel and differs by the given arguments alone.
     Check mode cannot run the generator, so it does not make this comparison.
-  - With grubby it updates every kernel. On a Raspberry Pi it edits the first line of C(cmdline.txt).
+  - Where GRUB reads boot entries, grubby updates each, after a backup; the module itself edits C(/etc/default/grub).
+  - On a Raspberry Pi it edits the first line of C(cmdline.txt).
   - It refuses any other loader, a container, and arguments that booting depends on, such as C(root) and C(console).
   - It never reboots.
 author: The kubeready.node maintainers

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from typing import Any, Callable, Collection, Mapping
+from typing import Any, Callable, Collection, Iterator, Mapping
 
 from ..host.errors import NodeError
 from ..host.host import Host
@@ -99,18 +99,25 @@ class Change:
         self._diffs.append(f"* {scrub(text)}\n")
 
     def let_write(self, paths: Collection[str], text: str, action: Callable[[], object]) -> None:
-        """Back up secret files, and run the program that rewrites them."""
+        """Run a program whose only work is to rewrite these files."""
+        with self.rewriting(paths, text):
+            if not self.check_mode:
+                action()
+        self._changes.append(scrub(text))
+
+    @contextlib.contextmanager
+    def rewriting(self, paths: Collection[str], text: str) -> Iterator[None]:
+        """Back up the files that a program rewrites within the block, and sync them. Their lines stay out of diffs."""
         for path in paths:
             guards.require_writable(self.host, path)
-        if not self.check_mode:
-            for path in paths:
-                details = {"path": path, "before": self._log.preserve(path), "after": {"type": "file"}, "secret": True}
-                self._log.record("path", f"{path}: {text}", details)
-            action()
-            for path in paths:
-                with open(self.host.path(path), "rb") as file:
-                    os.fsync(file.fileno())
-        self._changes.append(scrub(text))
+        written = () if self.check_mode else paths
+        for path in written:
+            details = {"path": path, "before": self._log.preserve(path), "after": {"type": "file"}, "secret": True}
+            self._log.record("path", f"{path}: {text}", details)
+        yield
+        for path in written:
+            with open(self.host.path(path), "rb") as file:
+                os.fsync(file.fileno())
         self._diffs += map(diff.hidden, paths)
 
     def leave(self, reason: str) -> None:

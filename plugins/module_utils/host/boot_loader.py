@@ -11,6 +11,7 @@ from .errors import NodeError
 from .host import Host
 
 _GRUB_CONFIGS = ("/boot/grub/grub.cfg", "/boot/grub2/grub.cfg")
+_EFI_CONFIG_LINK = "/etc/grub2-efi.cfg"
 _FIRMWARE_FOLDERS = ("/boot/firmware", "/boot")
 
 
@@ -47,13 +48,20 @@ def read_grub(host: Host, path: str, lines: list[str]) -> Loader | None:
     return entry and Loader("grub", path, f"{path}:{entry.line}", entry.kernel, kernel_args.split(entry.arguments))
 
 
+def _grub_configs(host: Host) -> list[str]:
+    """Under UEFI, RHEL 8 keeps the one that counts on the EFI partition."""
+    is_linked = host.exists("/sys/firmware/efi") and host.exists(_EFI_CONFIG_LINK)
+    return [host.realpath(_EFI_CONFIG_LINK)] if is_linked else list(_GRUB_CONFIGS)
+
+
 def _grub(host: Host) -> Loader | None:
-    return next(filter(None, (read_grub(host, path, host.lines(path)) for path in _GRUB_CONFIGS)), None)
+    return next(filter(None, (read_grub(host, path, host.lines(path)) for path in _grub_configs(host))), None)
 
 
 def _grubby(host: Host) -> Loader | None:
-    # On s390, grubby serves zipl, whose boot record needs a further step.
-    if not host.which("grubby") or not host.exists("/boot/grub2"):
+    # grubby edits the boot entries even where GRUB has a menu of its own, and on s390, where zipl needs a further step.
+    reads_entries = any(line.strip() == "blscfg" for path in _grub_configs(host) for line in host.lines(path))
+    if not host.which("grubby") or not reads_entries:
         return None
     info = dict(re.findall(r'^(kernel|args)="?(.*?)"?$', host.output(["grubby", "--info=DEFAULT"]), re.M))
     if "kernel" not in info:

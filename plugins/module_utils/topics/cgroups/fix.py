@@ -5,15 +5,14 @@ from __future__ import annotations
 import re
 
 from ...change.change import Change
-from ...change.undo_log import Step
 from ...formats import kernel_args, mountinfo
 from ...host.boot_loader import Loader, find_loader, running_words
 from ...host.errors import NodeError
 from ...host.host import Host
 from ...node.system import container_of
 from .grub import set_grub_arguments
+from .grubby import set_with_grubby
 
-GRUBBY = Step("grubby")
 # These words reach a shell script and grubby's sed, so they hold nothing that either would interpret.
 _PLAIN_WORD = re.compile(r"\w[\w.-]*(?:=[\w.,:=/@-]*)?", re.ASCII)
 _NEEDED_TO_BOOT = re.compile(r"(?:root\w*|init|console|ip|resume|crypt\w+|ro|rw|(?:rd|luks)\..*)(?:=.*)?")
@@ -31,7 +30,7 @@ def ensure_boot_args(change: Change, present: list[str], absent: list[str]) -> N
     _require_boot_mounted(host)
     loader = find_loader(host)
     if kernel_args.changed(loader.words, present, absent) != loader.words:
-        setter = {"grub": set_grub_arguments, "grubby": _set_with_grubby, "cmdline.txt": _set_in_file}[loader.kind]
+        setter = {"grub": set_grub_arguments, "grubby": set_with_grubby, "cmdline.txt": _set_in_file}[loader.kind]
         setter(change, loader, present, absent)
     running = running_words(host)
     if kernel_args.changed(running, present, absent) != running:
@@ -55,21 +54,3 @@ def _set_in_file(change: Change, loader: Loader, present: list[str], absent: lis
         return edited.encode(errors="surrogateescape") + content[len(line) :]
 
     change.edit(loader.path, edit, "set the boot arguments")
-
-
-def _set_with_grubby(change: Change, loader: Loader, present: list[str], absent: list[str]) -> None:
-    host = change.host
-    wanted = kernel_args.changed(loader.words, present, absent)
-    removed = [word for word in loader.words if word not in wanted]
-    # grubby replaces every value of a name that it is given, so those that stay are given again.
-    names = {word.partition("=")[0] for word in present}
-    added = [word for word in wanted if word.partition("=")[0] in names]
-    options = [f"--{name}={' '.join(words)}" for name, words in (("remove-args", removed), ("args", added)) if words]
-
-    def run() -> None:
-        host.output(["grubby", "--update-kernel=ALL", *options], timeout=120)
-        if sorted(find_loader(host).words) != sorted(wanted):
-            raise NodeError("grubby left other arguments than it was asked to; see `grubby --info=DEFAULT`")
-
-    details = {"added": [word for word in wanted if word not in loader.words], "removed": removed}
-    change.act(f"grubby --update-kernel=ALL {' '.join(options)}", GRUBBY, details, run)

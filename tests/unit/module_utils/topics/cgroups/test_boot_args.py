@@ -6,8 +6,10 @@ from ansible_collections.kubeready.node.plugins.module_utils.host.host import Co
 from ansible_collections.kubeready.node.plugins.module_utils.topics.cgroups.fix import ensure_boot_args
 from ansible_collections.kubeready.node.plugins.module_utils.topics.cgroups.grub import DROP_IN
 from ansible_collections.kubeready.node.plugins.module_utils.topics.cgroups.undo import UNDO
+from support.kernel import link
+from support.undo import roll_back
 
-GRUB_CFG = "/boot/grub/grub.cfg"
+GRUB_CFG, DEFAULTS = "/boot/grub/grub.cfg", "/etc/default/grub"
 V1, V2 = "systemd.unified_cgroup_hierarchy=0", "systemd.unified_cgroup_hierarchy=1"
 
 
@@ -139,7 +141,9 @@ def grubby(host):
     words = ["ro", "cgroup_disable=memory", "cgroup_disable=rdma"]
 
     def answer(argv):
-        options = dict(option[2:].split("=", 1) for option in argv[1:])
+        options = dict(option[2:].split("=", 1) for option in argv[1:] if "=" in option)
+        if "update-kernel" in options and host.exists(DEFAULTS) and "--no-etc-grub-update" not in argv:
+            host.put(DEFAULTS, "overwritten")
         added = options.get("args", "").split()
         dropped = options.get("remove-args", "").split()
         names = {word.split("=")[0] for word in added}
@@ -162,3 +166,72 @@ def test_a_grubby_that_does_nothing_is_found_out(grubby):
     grubby.programs["grubby"] = 'kernel=/boot/vmlinuz\nargs="ro"\n'
     with pytest.raises(NodeError, match="other arguments"):
         fix(grubby, [V2])
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            'GRUB_CMDLINE_LINUX="ro"\nGRUB_CMDLINE_LINUX_DEFAULT="console=ttyS0,115200  net.ifnames=0"\n',
+            'GRUB_CMDLINE_LINUX="ro x=1"\nGRUB_CMDLINE_LINUX_DEFAULT="console=ttyS0,115200  net.ifnames=0"\n',
+        ),
+        (
+            "#GRUB_CMDLINE_LINUX=a\nGRUB_CMDLINE_LINUX_DEFAULT='cgroup_disable=memory a' # caf\xe9",
+            "#GRUB_CMDLINE_LINUX=a\nGRUB_CMDLINE_LINUX_DEFAULT='a x=1' # caf\xe9",
+        ),
+        (
+            'GRUB_CMDLINE_LINUX="a cgroup_disable=memory"\nGRUB_CMDLINE_LINUX+=" $b"\n',
+            'GRUB_CMDLINE_LINUX="a"\nGRUB_CMDLINE_LINUX+=" $b x=1"\n',
+        ),
+    ],
+)
+def test_grubby_is_kept_from_the_defaults_and_a_rollback_restores_them(grubby, before, after):
+    grubby.put("/run/.keep")
+    file = grubby.put(DEFAULTS, before)
+    fix(grubby, ["x=1"], ["cgroup_disable=memory"])
+    assert file.read_text() == after
+    assert roll_back(grubby, gates=["boot_args"])["refused"] == []
+    assert file.read_text() == before
+    assert 'args="ro cgroup_disable=rdma cgroup_disable=memory"' in grubby.output(["grubby", "--info=DEFAULT"])
+
+
+def test_what_grubby_rewrites_is_backed_up(grubby):
+    files = ("/boot/loader/entries/a.conf", "/boot/efi/EFI/redhat/grubenv", "/etc/kernel/cmdline")
+    for path in files:
+        grubby.put(path, f"the old {path}")
+    link(grubby, "/boot/grub2/grubenv", "../efi/EFI/redhat/grubenv")
+    grubby.put("/run/.keep")
+    fix(grubby, ["x=1"])
+    backups = set(map(grubby.read, grubby.glob("/var/lib/kubeready/undo/test-run/*")))
+    assert {f"the old {path}" for path in files} <= backups
+    assert roll_back(grubby, gates=["boot_args"])["refused"] == []
+    assert "x=1" not in grubby.output(["grubby", "--info=DEFAULT"])
+
+
+@pytest.mark.parametrize("value", ['"$(cat /etc/args)"', '"a \\\n b"', "a", '"a=\\"b c\\""'])
+def test_defaults_that_only_a_shell_can_read_are_refused(grubby, value):
+    grubby.put(DEFAULTS, f"GRUB_CMDLINE_LINUX={value}\n")
+    before = grubby.snapshot()
+    with pytest.raises(NodeError, match="grub:1 is no plain list"):
+        fix(grubby, ["x=1"])
+    assert grubby.snapshot() == before
+
+
+def test_the_defaults_go_back_if_grubby_fails(grubby):
+    file = grubby.put(DEFAULTS, 'GRUB_CMDLINE_LINUX="ro"\n')
+    grubby.programs["grubby"] = 'kernel=/boot/vmlinuz\nargs="ro"\n'
+    with pytest.raises(NodeError, match="other arguments"):
+        fix(grubby, [V2])
+    assert file.read_text() == 'GRUB_CMDLINE_LINUX="ro"\n'
+
+
+@pytest.mark.parametrize("config", ["/boot/grub2/grub.cfg", "/boot/efi/EFI/redhat/grub.cfg"])
+def test_grubby_is_not_used_where_grub_has_its_own_menu(grubby, config):
+    grubby.put(config, "menuentry 'Linux' {\n\tlinux /vmlinuz ro\n}\n")
+    grubby.put("/sys/firmware/efi/.keep")
+    link(grubby, "/etc/grub2-efi.cfg", f"..{config}")
+    grubby.put("/usr/bin/grub2-mkconfig", ". /etc/default/grub")
+    grubby.programs["grub2-mkconfig"] = ""
+    with pytest.raises(NodeError, match="by hand"):
+        fix(grubby, [V2])
+    assert grubby.ran == []
