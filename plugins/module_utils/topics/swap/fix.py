@@ -61,6 +61,8 @@ def _stop_return(change: Change, source: Source) -> None:
         change.leave(f"swap returns at boot: {where} {source['text']}; change that by hand")
     elif kind == "cloud_init":
         change.note(f"{where}: cloud-init sets up swap again on a new instance; take it out of the user data")
+    elif kind == "resource_disk":
+        change.note(f"{where}: cloud-init sets up swap again on a new resource disk; take it out of the user data")
 
 
 def _drop_stale_units(change: Change, kept: list[str]) -> None:

@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 
 
 class Source(TypedDict):
-    kind: Literal["fstab", "absent_file", "gpt", "unit", "setting", "manual", "cloud_init"]
+    kind: Literal["fstab", "absent_file", "gpt", "unit", "setting", "manual", "cloud_init", "resource_disk"]
     """What stops it: noauto (the first two), a noauto line, a mask, a changed setting, or nothing that we do."""
     name: str
     """The device, unit or setting."""

@@ -11,6 +11,7 @@ from . import fstab, gpt, tools, units
 from .source import Source
 
 FSTAB = "/etc/fstab"
+_RESOURCE_DISK = "/dev/disk/cloud/azure_resource"
 _SWAPON = re.compile(r"\bswapon\b([^;&|#<>)]*)")
 _ONLY_LOOKS = re.compile(r"(?<![\w-])(-s|--summary|--show|-h|--help|-V|--version)\b")
 _ALL_OF_FSTAB = re.compile(r"(?<![\w-])(-[ev]*a[ev]*|--all)\b")
@@ -51,7 +52,14 @@ def _from_fstab(host: Host, lines: list[fstab.SwapLine], target_starts: bool, by
 
 
 def _from_cloud_init(host: Host, lines: list[fstab.SwapLine]) -> Iterator[Source]:
-    places = [f"{FSTAB}:{line.number}" for line in lines if "comment=cloudconfig" in line.options]
-    places += [line.where for line in boot.cloud_init_section(host, "swap") if re.search(r"\bsize: *[^0 ]", line.text)]
+    """It sets swap up once for each instance, and on Azure also for each fresh resource disk."""
+    if host.exists("/etc/cloud/cloud-init.disabled"):
+        return
+    own = [line for line in lines if "comment=cloudconfig" in line.options]
+    places = [f"{FSTAB}:{line.number}" for line in own]
+    for section, pattern in (("swap", r"\bsize: *[^0 ]"), ("mounts", r"""[ ,"']sw[ ,"'\]]""")):
+        places += [line.where for line in boot.cloud_init_section(host, section) if re.search(pattern, line.text)]
+    on_azure = host.exists(_RESOURCE_DISK) or any(line.source.startswith(_RESOURCE_DISK) for line in own)
     for where in places:
-        yield Source(kind="cloud_init", name="cloud-init", where=where, text="cloud-init sets this swap up")
+        text = "cloud-init sets this swap up"
+        yield Source(kind="resource_disk" if on_azure else "cloud_init", name="cloud-init", where=where, text=text)

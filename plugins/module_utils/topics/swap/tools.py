@@ -80,8 +80,19 @@ def zram_generator(host: Host) -> Iterator[Source]:
     for device, where in places.items():
         own, unit = options.get(device, {}), f"dev-{device}.swap"
         is_swap = own.get("fs-type", "ext2" if "mount-point" in own else "swap") == "swap"
-        if is_swap and own.get("zram-size") != "0" and not boot.is_masked(host, unit):
+        if (
+            is_swap
+            and own.get("zram-size") != "0"
+            and not _has_too_much_memory(host, own)
+            and not boot.is_masked(host, unit)
+        ):
             yield Source(kind="unit", name=unit, where=where, text=f"zram-generator sets up /dev/{device}")
+
+
+def _has_too_much_memory(host: Host, options: dict[str, str]) -> bool:
+    limit = options.get("host-memory-limit", options.get("memory-limit", "none"))
+    total = re.search(r"^MemTotal: +(\d+)", host.read("/proc/meminfo") or "", re.M)
+    return bool(total and limit.isdigit() and int(limit) < int(total[1]) // 1024)
 
 
 def _assignment(name: str) -> str:

@@ -21,6 +21,8 @@ from ...node.snippets import HIDE_SWAP
 from ...node.survey import Survey
 from .rules import ACTIVE, SWAPOFF
 
+_NOT_AT_EACH_BOOT = ("absent_file", "cloud_init", "resource_disk")
+
 
 def gather(survey: Survey, node: Node) -> Swap:
     return survey.ask(probe_swap)
@@ -65,7 +67,7 @@ def reserve_mib(node: Node, memory: int) -> int:
 
 def _findings(swap: Swap, node: Node) -> Iterator[Finding]:
     areas = swap["usage"]["areas"]
-    returning = [source for source in swap["sources"] if source["kind"] not in ("absent_file", "cloud_init")]
+    returning = [source for source in swap["sources"] if source["kind"] not in _NOT_AT_EACH_BOOT]
     if areas or returning:
         if areas:
             names = ", ".join(area["name"] for area in areas)
@@ -92,6 +94,10 @@ def _findings(swap: Swap, node: Node) -> Iterator[Finding]:
             fix = Fix("Take swap out of the instance's user data; nothing on the node outranks that.")
             summary = "cloud-init will set up swap again on a new or re-imaged instance"
             yield Finding(ACTIVE, "info", summary, [_evidence(source)], fix, ("next_boot",))
+    if evidence := [_evidence(source) for source in swap["sources"] if source["kind"] == "resource_disk"]:
+        summary = "cloud-init will switch swap on again when Azure renews the resource disk, as after a deallocation"
+        fix = Fix("Take swap out of the user data and /etc/cloud/cloud.cfg.d, and then delete its line from fstab.")
+        yield Finding(ACTIVE, "warning", summary, evidence, fix, ("next_boot",), subject="resource_disk")
 
 
 def _fix(swap: Swap, node: Node) -> Fix:
@@ -131,6 +137,8 @@ def _under_kubespray(finding: Finding, node: Node) -> Installer | None:
     """It runs `swapoff -a` and masks swap.target, which stops no service that sets swap up by itself."""
     if not variable(node, "kubelet_fail_swap_on"):
         return "fixes"
+    if finding.subject == "resource_disk":
+        return None
     if node.container:
         return "fails"
     swap = node.section(CHECK)

@@ -26,8 +26,10 @@ ACTIVE = Rule(
         has not met it yet, or if swap only returns at boot. It returns from fstab, `.swap` units, GPT discovery,
         zram-generator, zram-tools, zram-config, dphys-swapfile, swapspace, systemd-swap, Armbian, the Azure agent, or a
         `swapon` in rc.local, cron, a local service or cloud-init. Swap that cloud-init sets up on a new instance is
-        `info`. No fault: `failSwapOn: false`, `noauto`, a masked unit. If the inventory has `kubelet_fail_swap_on:
-        false` and the kubelet does not, the fix is `inventory`; in a container it is `host`.""",
+        `info`; on Azure, where each new resource disk brings it back, it is a warning. No fault: `failSwapOn: false`,
+        `noauto`, a masked unit, zram whose `host-memory-limit` the node exceeds. If the inventory has
+        `kubelet_fail_swap_on: false` and the kubelet does not, the fix is `inventory`; in a container it is
+        `host`.""",
         fix="""Module `swap`. It persists first: `noauto` in `/etc/fstab` and `/etc/crypttab`, a `noauto` line for a
         discovered partition, masks in `/etc/systemd/system`, one setting in `/etc/waagent.conf` or
         `/etc/default/armbian-zram-config`. It reloads systemd if that would start a swap unit again (not on a node with

@@ -39,6 +39,7 @@ def on_gpt(host, flags="0x0"):
 
 def zram(host, config="[zram0]\n", path="/usr/lib/systemd/zram-generator.conf"):
     host.put(f"{GENERATORS}/zram-generator", "ELF")
+    host.put("/proc/meminfo", "MemTotal: 8388608 kB\nMemAvailable: 4194304 kB\n")
     host.put(path, config)
 
 
@@ -63,6 +64,7 @@ FIXABLE = {
     "local unit": lambda host: enable(host, "a.swap", directory="/etc/systemd/system"),
     "foreign generator": lambda host: generated(host, "rpi-swap"),
     "zram-generator": zram,
+    "zram within its limit": lambda host: zram(host, "[zram0]\nhost-memory-limit=8192\n"),
     "zram drop-in": lambda host: zram(host, "[zram2]\n", "/etc/systemd/zram-generator.conf.d/a.conf"),
     "zram argument": lambda host: (zram(host, ""), host.put("/proc/cmdline", "quiet systemd.zram\n")),
     "zram-tools": lambda host: enable(host, "zramswap.service"),
@@ -96,6 +98,8 @@ HARMLESS = {
     "gpt no-auto flag": lambda host: on_gpt(host, "0x8000000000000000"),
     "gpt behind noauto": lambda host: (on_gpt(host), host.put("/etc/fstab", "/s none swap noauto\n")),
     "zram for data": lambda host: zram(host, "[zram0]\nmount-point = /var/tmp\n"),
+    "zram for small machines": lambda host: zram(host, "[zram0]\nhost-memory-limit=800\n"),
+    "zram for small machines, as once spelled": lambda host: zram(host, "[zram0]\nmemory-limit = 800\n"),
     "zram masked": lambda host: (zram(host), link(host, "/etc/systemd/zram-generator.conf", "/dev/null")),
     "script that looks": lambda host: script(host, "swapon --show\n# swapon /s\nswapon -a\n"),
 }
@@ -141,6 +145,23 @@ def test_cloud_init_is_still_named_after_the_fix(host):
     host.put("/etc/fstab", "/dev/sdb2 none swap sw,comment=cloudconfig 0 0\n")
     fix(host)
     assert outline(judged(host, CHECK)) == [("info", "next_boot", "manual")]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"/etc/fstab": "/dev/disk/cloud/azure_resource-part2 none swap sw,comment=cloudconfig 0 0\n"},
+        {"/dev/disk/cloud/azure_resource": "", "/etc/cloud/cloud.cfg.d/a.cfg": "swap:\n  size: 1G\n"},
+        {"/dev/disk/cloud/azure_resource": "", "/etc/cloud/cloud.cfg.d/a.cfg": "mounts:\n- [a.2, none, swap, sw]\n"},
+    ],
+)
+def test_on_azure_the_swap_of_cloud_init_stays_a_warning(host, files):
+    for path, text in files.items():
+        host.put(path, text)
+    fix(host)
+    assert outline(judged(host, CHECK)) == [("warning", "next_boot", "manual")]
+    host.put("/etc/cloud/cloud-init.disabled")
+    assert judged(host, CHECK) == []
 
 
 def test_absent_swap_file_does_not_stop_a_kubelet(host):
