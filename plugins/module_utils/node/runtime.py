@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import TypedDict
+import stat
+from typing import Iterator, TypedDict
 
 from ..change.pending import is_restart_pending
 from ..change.state import last_good_of
@@ -148,12 +149,20 @@ def _containerd(host: Host, unit: systemd.Unit) -> Containerd:
 def _crio(host: Host, unit: systemd.Unit) -> Crio:
     argv = service_command.loaded(host, unit).argv
     directory = flags.last(argv[1:], "config-dir", "d") or "/etc/crio/crio.conf.d"
-    paths = [flags.last(argv[1:], "config", "c") or "/etc/crio/crio.conf", *host.glob(f"{directory}/*")]
+    paths = [flags.last(argv[1:], "config", "c") or "/etc/crio/crio.conf", *_files_under(host, directory)]
     return Crio(
         files=[probe_file(host, path) for path in paths],
         storage=probe_file(host, "/etc/containers/storage.conf"),
         flags=_chosen(argv, ("listen",), ("root", "r"), ("cgroup-manager",), ("cni-config-dir",)),
     )
+
+
+def _files_under(host: Host, directory: str) -> Iterator[str]:
+    """CRI-O reads every one, in this order, whatever its name: an editor's hidden file too."""
+    for name in host.listdir(directory):
+        path = f"{directory}/{name}"
+        status = host.stat(path, follow=False)
+        yield from _files_under(host, path) if status and stat.S_ISDIR(status.st_mode) else [path]
 
 
 def _docker(host: Host, unit: systemd.Unit) -> Docker:

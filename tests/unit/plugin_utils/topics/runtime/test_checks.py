@@ -218,6 +218,21 @@ def test_socket_activated_daemons_are_not_woken(runtime, monkeypatch):
     assert runtime.facts()["sections"]["runtime"]["socket"] is None
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "says"),
+    [
+        (".10-crio.conf.swp", b"b0VIM 9.0\0\0", "/etc/crio/crio.conf.d/.10-crio.conf.swp"),
+        ("old/10.conf", '[crio.runtime]\ncgroup_manager = "cgroupfs"', "from /etc/crio/crio.conf.d/old/10.conf:2"),
+    ],
+)
+def test_crio_reads_hidden_files_and_subfolders(runtime, name, content, says):
+    runtime.set_kubelet(version="1.29.4", containerRuntimeEndpoint="unix:///var/run/crio/crio.sock")
+    runtime.install("crio", "/usr/bin/crio", ActiveState="failed")
+    runtime.host.put(f"/etc/crio/crio.conf.d/{name}", content)
+    blockers = [finding for finding in runtime.findings() if finding.severity == "blocker"]
+    assert any(says in line for finding in blockers for line in (finding.summary, *finding.evidence))
+
+
 def test_crio_is_read_from_its_drop_ins(runtime):
     runtime.set_kubelet(version="1.29.4", containerRuntimeEndpoint="unix:///var/run/crio/crio.sock")
     runtime.install("crio", "/usr/bin/crio", ActiveState="failed")
