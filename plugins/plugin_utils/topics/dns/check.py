@@ -179,9 +179,7 @@ def _fix(facts: Resolvers, path: str, node: Node) -> Fix:
     if node.distribution:
         return Fix(f"In {node.distribution.configured_in}, point resolv-conf at {wanted}. {_RECREATE}")
     if not node.has_kubelet and node.intent.in_kubespray_groups:
-        if path == RESOLVED_UPLINKS and facts["files"][path]["nameservers"] is None:
-            return Fix("Enable and start systemd-resolved: on this system, Kubespray ignores kube_resolv_conf.")
-        return Fix(f"Set upstream_dns_servers, or point kube_resolv_conf at {wanted}.", "inventory")
+        return _for_kubespray(facts, path, wanted, node)
     if not node.has_kubelet:
         return Fix(f"In the KubeletConfiguration that the installer gets, point resolvConf at {wanted}.")
     text = f"Point resolvConf at {wanted}. {_RECREATE}{_KUBEADM_UNDOES * (installer_of(node) == 'kubeadm')}"
@@ -190,12 +188,33 @@ def _fix(facts: Resolvers, path: str, node: Node) -> Fix:
         node.config and (node.config["file"] or "--resolv-conf" in source) and node.kubelet["unit"]["installed"]
     )
     if not better or not is_editable or belongs_to_package(source) or source.startswith("/proc/"):
-        in_inventory = Fix(f"Set upstream_dns_servers, or point kube_resolv_conf at {wanted}.", "inventory")
-        return in_inventory if installer_of(node) == "kubespray" else Fix(text)
+        return _for_kubespray(facts, path, wanted, node) if installer_of(node) == "kubespray" else Fix(text)
     remedy = kubelet_edit(kubelet.SET_SETTINGS, node, settings={"resolvConf": better})
-    fix = automatic(text, remedy, in_kubespray=f"set kube_resolv_conf to {better}, or set upstream_dns_servers")
+    fix = automatic(text, remedy, in_kubespray=_in_kubespray(facts, path, better, node))
     recreate = "kubectl -n kube-system delete pod -l k8s-app=kube-dns --field-selector spec.nodeName={name}"
     return replace(fix, commands=[on_controller(recreate)])
+
+
+def _for_kubespray(facts: Resolvers, path: str, wanted: str, node: Node) -> Fix:
+    advice = _in_kubespray(facts, path, wanted, node)
+    return Fix(f"{advice[0].upper()}{advice[1:]}.", "manual" if _lacks_resolved(facts, node) else "inventory")
+
+
+def _in_kubespray(facts: Resolvers, path: str, wanted: str, node: Node) -> str:
+    """On some systems it picks the file by include_vars, which outranks the inventory."""
+    choose = f"set kube_resolv_conf to {wanted}"
+    if node.system["os"].startswith(_KUBESPRAY_PICKS_UPLINKS):
+        choose += " with -e (on this system, Kubespray ignores the inventory's)"
+    if _lacks_resolved(facts, node):
+        return f"enable and start systemd-resolved, or {choose}"
+    # Upstream servers end a loop, and make no file.
+    is_absent = path in facts["files"] and facts["files"][path]["nameservers"] is None
+    return choose if is_absent else f"{choose}, or set upstream_dns_servers"
+
+
+def _lacks_resolved(facts: Resolvers, node: Node) -> bool:
+    is_picked = node.system["os"].startswith(_KUBESPRAY_PICKS_UPLINKS)
+    return is_picked and facts["files"][RESOLVED_UPLINKS]["nameservers"] is None
 
 
 CHECK = Check("dns", (LOOP,), gather, check)

@@ -112,6 +112,22 @@ def test_under_kubespray_only_a_broken_node_is_edited(folder_node, servers, is_e
     assert "set kube_resolv_conf to /etc/resolv.conf" in finding.fix.text
 
 
+@pytest.mark.parametrize(
+    ("system", "advice"),
+    [
+        ("Ubuntu 24.04", "enable and start systemd-resolved, or set kube_resolv_conf to /etc/resolv.conf with -e"),
+        ("Debian 12", "set kube_resolv_conf to /etc/resolv.conf."),
+    ],
+)
+def test_advice_for_an_absent_file_is_what_kubespray_heeds(folder_node, host, system, advice):
+    host.put("/etc/os-release", f'PRETTY_NAME="{system}"')
+    host.put("/etc/resolv.conf", "nameserver 192.0.2.53\n")
+    folder_node.configure(f"resolvConf: {UPLINKS}\n")
+    [finding] = folder_node.findings(in_kubespray_groups=True)
+    assert f"unless you also {advice}" in finding.fix.caveat
+    assert "upstream_dns_servers" not in finding.fix.text
+
+
 @pytest.mark.parametrize("line", ["\ufeffnameserver 192.0.2.1", "nameserver=192.0.2.1", "nameserver dns.example.test"])
 def test_a_line_that_gives_no_nameserver_is_named(folder_node, host, line):
     host.put("/etc/resolv.conf", f"{line}\nnameserver 192.0.2.53\n")
