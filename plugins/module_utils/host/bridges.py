@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
+from . import forwarding
 from .host import Host
 
+# A virtual machine's tap, a network card, a bond, or a VLAN on one of these.
+_SIGNS_OF_MACHINES = ("tun_flags", "device", "bonding", "lower_*")
 
-def endangered_bridge(host: Host) -> str | None:
-    """With br_netfilter, frames between a bridge's ports must pass the FORWARD chain."""
-    for port in host.glob("/sys/class/net/*/brif/*"):
-        *_, bridge, _, name = port.split("/")
-        is_machine = any(host.exists(f"/sys/class/net/{name}/{sign}") for sign in ("tun_flags", "device", "bonding"))
-        if is_machine and _drops_forwarded(host):
-            return bridge
+
+def harm_of_filtering(host: Host) -> str | None:
+    """With br_netfilter, frames between a bridge's ports must pass every forward chain. Say who would suffer."""
+    for ports in host.glob("/sys/class/net/*/brif"):
+        bridge = ports.split("/")[-2]
+        signs = (f"/sys/class/net/{port}/{sign}" for port in host.listdir(ports) for sign in _SIGNS_OF_MACHINES)
+        if any(map(host.glob, signs)) and (firewall := forwarding.closed_by(host, bridge)):
+            return f"would cut off what is bridged on {bridge}, as {firewall} refuses forwarded packets"
     return None
-
-
-def _drops_forwarded(host: Host) -> bool:
-    # With neither backend loaded there are no rules, and asking would load one.
-    has_rules = any(host.exists(f"/sys/module/{backend}") for backend in ("nf_tables", "iptable_filter"))
-    return bool(has_rules and host.which("iptables") and "-P FORWARD DROP" in host.run(["iptables", "-S"]).out)

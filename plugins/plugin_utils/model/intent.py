@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from .errors import Undecidable
 from .findings import Waiver
-from .kubespray import DEFAULTS
+from .kubespray import DEFAULTS, FORMER_NAMES
 from .version import Version
 
 
@@ -36,6 +36,8 @@ class Intent:
     host_name: str = ""
     reach: tuple[str, ...] = ()
     """The arguments by which Ansible's commands find this host."""
+    by_command: bool = False
+    """The run was started by the command `kubeready`, so what to type next is spelled with that."""
     kubeconfig: str | None = None
     group_sizes: Mapping[str, int] = field(default_factory=dict)
     installing: bool = False
@@ -45,7 +47,9 @@ class Intent:
         """Return a Kubespray variable, if the inventory sets it."""
         if name in self.unreadable:
             raise Undecidable(f"the inventory's {name} cannot be resolved outside Kubespray; give it a plain value")
-        return Sourced(self.variables[name], f"inventory variable {name}") if name in self.variables else None
+        if name in self.variables:
+            return Sourced(self.variables[name], f"inventory variable {name}")
+        return self.stated(FORMER_NAMES[name]) if name in FORMER_NAMES else None
 
     def kubespray(self, name: str) -> Sourced | None:
         """Return a Kubespray variable, or its default on a host that Kubespray manages."""

@@ -18,6 +18,8 @@ REPLACES_KUBE_PROXY = {
     "cilium": "cilium_kube_proxy_replacement",
     "kube-router": "kube_router_run_service_proxy",
 }
+# A variable defaults to the value of its former name.
+FORMER_NAMES = {"ipv6_stack": "enable_dual_stack_networks"}
 
 # The report shows these, each with its source.
 INTENT_DEFAULTS: Mapping[str, Any] = {
@@ -42,12 +44,14 @@ INTENT_DEFAULTS: Mapping[str, Any] = {
 }
 DEFAULTS: Mapping[str, Any] = {
     **INTENT_DEFAULTS,
+    "enable_dual_stack_networks": False,
     "kubelet_custom_flags": [],
     "kubelet_feature_gates": [],
     "kube_feature_gates": [],
     "containerd_extra_runtime_args": {},
     **dict.fromkeys(REPLACES_KUBE_PROXY.values()),
     # The rest matter to `preflight` alone.
+    "additional_sysctl": [],
     "allow_unsupported_distribution_setup": False,
     "cert_management": "script",
     "cilium_deploy_additionally": False,

@@ -28,7 +28,8 @@ HIDE_SWAP = {
 }
 SET_SYSCTL = {
     "lxc": "`lxc.sysctl.{key} = 1`",
-    "proxmox": "`lxc.sysctl.{key}: 1`",
+    # Proxmox drops an lxc.sysctl line for any key but those of IPC.
+    "proxmox": "`lxc.include: FILE`, where that file has `lxc.sysctl.{key} = 1`, or with `lxc.mount.auto: proc:rw`",
     **dict.fromkeys(("lxd", "incus"), "`linux.sysctl.{key}=1`"),
     **dict.fromkeys(("docker", "podman"), "`--sysctl {key}=1`"),
 }

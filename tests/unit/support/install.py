@@ -15,6 +15,7 @@ def fresh_node(**system):
         kubelet_membership=False,
         inventory=None,
         guest=None,
+        kernel_settings=None,
         confinement={"apparmor": "", "devices": []},
         conntrack_table={
             "size": 131072,

@@ -8,7 +8,7 @@ from functools import partial
 from ...change.change import Change
 from ...change.undo_log import Step
 from ...formats.modprobe_conf import module_name
-from ...host.bridges import endangered_bridge
+from ...host.bridges import harm_of_filtering
 from ...host.errors import NodeError
 from ...host.host import Host
 from ...node.system import container_of
@@ -50,8 +50,8 @@ def _obstacle(host: Host, name: str, module: Module, directory: str) -> str | No
         return f"it is not in {directory}"
     if module["denied_by"]:
         return f"it is denied by policy: {module['denied_by']}"
-    if name == "br_netfilter" and module["state"] == "available" and (bridge := endangered_bridge(host)):
-        return f"iptables drops forwarded packets, so loading it would cut off what is bridged on {bridge}"
+    if name == "br_netfilter" and module["state"] == "available" and (harm := harm_of_filtering(host)):
+        return f"loading it {harm}"
     return None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from ...formats import modprobe_conf
 from ...formats.garbled import line_meant_for
@@ -19,10 +19,29 @@ _FEATURES = {
     "nf_conntrack": "/proc/sys/net/netfilter/nf_conntrack_max",
     "ip_vs": "/proc/sys/net/ipv4/vs",
 }
-_CONFIG_NAMES = {"overlay": "OVERLAY_FS", "br_netfilter": "BRIDGE_NETFILTER"}
+_CONFIG_NAMES = {
+    "overlay": "OVERLAY_FS",
+    "br_netfilter": "BRIDGE_NETFILTER",
+    "ip_tables": "IP_NF_IPTABLES",
+    "xt_comment": "NETFILTER_XT_MATCH_COMMENT",
+    "xt_conntrack": "NETFILTER_XT_MATCH_CONNTRACK",
+    "xt_set": "NETFILTER_XT_SET",
+}
+_SILENT_PROGRAMS = ("true", "echo", ":")
 
 
-class Module(TypedDict):
+class _Denial(NamedTuple):
+    text: str
+    is_silent: bool = False
+    """modprobe reports success."""
+
+
+class _Optional(TypedDict, total=False):
+    modprobe_fails: bool
+    """It is denied in a way that makes modprobe exit with an error."""
+
+
+class Module(_Optional):
     state: Literal["loaded", "builtin", "available", "absent"]
     denied_by: str | None
     """The policy that keeps even modprobe from loading it."""
@@ -55,10 +74,12 @@ def probe_kernel_modules(host: Host, names: list[str]) -> KernelModules:
         files = _files(index or "", name)
         # Once a module is in, the policy matters for the next boot, which loads its dependencies anew.
         needed = [module for module in files or [name] if name in loaded or module not in loaded]
-        lock = "kernel.modules_disabled is 1" if is_locked and name not in loaded else None
+        lock = _Denial("kernel.modules_disabled is 1") if is_locked and name not in loaded else None
+        denial = next((denied[module] for module in needed if module in denied), lock)
         modules[name] = Module(
             state="loaded" if name in loaded else "builtin" if name in builtin else "available" if files else "absent",
-            denied_by=next((denied[module] for module in needed if module in denied), lock),
+            denied_by=denial.text if denial else None,
+            modprobe_fails=bool(denial and not denial.is_silent),
             blacklisted_by=blacklisted.get(name),
             listed_in=listed.get(name),
             garbled_in=None if name in listed else line_meant_for(name, lists),
@@ -83,8 +104,8 @@ def _builtin(host: Host, directory: str, names: list[str]) -> set[str]:
     return found | {name for name in names if config.value(_CONFIG_NAMES.get(name, name.upper())) == "y"}
 
 
-def _policies(host: Host) -> tuple[dict[str, str], dict[str, str]]:
-    denied = _from_kernel_argument(host, "module_blacklist")
+def _policies(host: Host) -> tuple[dict[str, _Denial], dict[str, str]]:
+    denied = {name: _Denial(text) for name, text in _from_kernel_argument(host, "module_blacklist").items()}
     blacklisted = _from_kernel_argument(host, "modprobe.blacklist")
     installs: dict[str, tuple[str, str]] = {}
     local, *vendor = boot.config_directories("modprobe.d")
@@ -96,7 +117,9 @@ def _policies(host: Host) -> tuple[dict[str, str], dict[str, str]]:
                 installs.setdefault(name, (f"{path}:{number}", rest))
     for name, (where, program) in installs.items():
         if not re.search(r"--ignore-install|\binsmod\b|modprobe\b.* -i\b", program):
-            denied.setdefault(name, f"{where} runs {os.path.basename(program.split()[0])} in place of loading {name}")
+            runs = os.path.basename(program.split()[0])
+            text = f"{where} runs {runs} in place of loading {name}"
+            denied.setdefault(name, _Denial(text, is_silent=runs in _SILENT_PROGRAMS))
     return denied, blacklisted
 
 

@@ -11,15 +11,17 @@ from ...change.change import Change
 from ...change.undo_log import Step
 from ...formats import sysctl_conf
 from ...formats.sysctl_conf import same_value
-from ...host.bridges import endangered_bridge
+from ...host.bridges import harm_of_filtering
 from ...host.errors import NodeError
 from ...host.host import Host
 from ...node.system import container_of
 from .probe import OVERRIDE_FILE, OWN_FILE, Sysctl, probe_sysctl, read_value
+from .proxmox import HOST_FIREWALL, held_table_size
 
 SET = Step("sysctl")
 _HEADER = b"# Written by kubeready.node: settings that Kubernetes needs.\n"
 _IPV6_FORWARDING = "net.ipv6.conf.all.forwarding"
+_TABLE_SIZE = "net.netfilter.nf_conntrack_max"
 _LEARNED_DEFAULT_ROUTE = 0x50000  # RTF_ADDRCONF | RTF_DEFAULT
 # Of all keys, only these are known to belong to a container's own network namespace.
 _NAMESPACED = ("net.ipv4.", "net.ipv6.", "net.bridge.")
@@ -39,8 +41,12 @@ def ensure_sysctls(change: Change, values: Mapping[str, Any], minimums: Mapping[
         if sysctl["value"] is None and not _module_of(key):
             raise NodeError(f"this kernel has no setting {key}")
         turns_filter_on = key.startswith("net.bridge.bridge-nf-call-") and (sysctl["value"], wanted[key]) == ("0", "1")
-        if turns_filter_on and (bridge := endangered_bridge(host)):
-            change.leave(f"iptables drops forwarded packets, so {key} = 1 would cut off what is bridged on {bridge}")
+        held = held_table_size(host) if key == _TABLE_SIZE else None
+        if turns_filter_on and (harm := harm_of_filtering(host)):
+            change.leave(f"{key} = 1 {harm}")
+        elif held and not _satisfies(str(held), wanted[key], key in floors):
+            cure = f"put `nf_conntrack_max: {wanted[key]}` under [OPTIONS] in {HOST_FIREWALL}"
+            change.leave(f"Proxmox's firewall holds {key} at {held}: {cure}")
         elif not container or key.startswith(_NAMESPACED):
             found[key] = sysctl
         elif not _satisfies(sysctl["value"], wanted[key], key in floors):

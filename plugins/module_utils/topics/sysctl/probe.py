@@ -7,9 +7,10 @@ from typing import TypedDict
 
 from ...formats import environment_file, sysctl_conf
 from ...formats.garbled import line_meant_for
-from ...formats.sysctl_conf import Assignment
+from ...formats.sysctl_conf import Assignment, names_of
 from ...host import boot, systemd
 from ...host.host import Host
+from .tuned import Tuned, tuned_at_boot
 
 OWN_FILE = "/etc/sysctl.d/90-kubeready.conf"
 # Only for keys that a later file sets otherwise. Files sort by name, so `k8s.conf` comes after `99-anything.conf`.
@@ -17,7 +18,14 @@ OVERRIDE_FILE = "/etc/sysctl.d/zzzz-kubeready.conf"
 _SYSCTL_CONF = "/etc/sysctl.conf"
 
 
-class Setting(TypedDict):
+class _Optional(TypedDict, total=False):
+    applied_by: str
+    """A service that writes it after systemd has."""
+    linked_as: str
+    """The name under which sysctl.d has that file too."""
+
+
+class Setting(_Optional):
     value: str
     where: str
     key: str
@@ -41,8 +49,17 @@ def probe_sysctl(host: Host, keys: list[str]) -> dict[str, Sysctl]:
     late = _parse(_read(host, _later_files(host)))
     by_hand = _parse(_read(host, [_SYSCTL_CONF]))
 
+    tuned, local = tuned_at_boot(host), [each for each in early if each.file.startswith("/etc/")]
+    links = [os.path.basename(path) for path in files if host.realpath(path) == _SYSCTL_CONF]
+
     def describe(key: str) -> Sysctl:
-        at_boot = _setting(late, key, can_override=False) or _setting(early, key, can_override=True)
+        at_boot = (
+            (tuned and _by_tuned(tuned, key, local, by_hand))
+            or _setting(late, key, can_override=False)
+            or _setting(early, key, can_override=True)
+        )
+        if at_boot and links and at_boot["where"].startswith(f"{_SYSCTL_CONF}:"):
+            at_boot["linked_as"] = links[-1]
         return Sysctl(
             value=read_value(host, key),
             writable=os.access(host.path(sysctl_conf.proc_path(key)), os.W_OK),
@@ -70,6 +87,17 @@ def _setting(assignments: list[Assignment], key: str, can_override: bool) -> Set
     sorts_earlier = not won.line or os.path.basename(won.file) <= os.path.basename(OVERRIDE_FILE)
     where = f"{won.file}:{won.line}" if won.line else won.file
     return Setting(value=won.value, where=where, key=won.key, can_override=can_override and sorts_earlier)
+
+
+def _by_tuned(tuned: Tuned, key: str, local: list[Assignment], last: list[Assignment]) -> Setting | None:
+    """It knows no patterns, and writes in this order: its profiles, /etc/sysctl.d, /etc/sysctl.conf."""
+    is_reapplied = tuned.reapplies(key)
+    layers = [(last, False), (local, True), (tuned.settings, True)] if is_reapplied else [(tuned.settings, False)]
+    for assignments, can_override in layers:
+        if setting := _setting([each for each in assignments if each.key in names_of(key)], key, can_override):
+            setting["applied_by"] = "TuneD"
+            return setting
+    return None
 
 
 def _read(host: Host, paths: list[str]) -> dict[str, list[str]]:

@@ -106,6 +106,7 @@ CHECKPOINT_READ_SINCE = {
     "cpu_manager_state": (1, 10),
     "memory_manager_state": (1, 22),
     "allocated_pods_state": (1, 33),
+    "actuated_pods_state": (1, 33),
     "dra_manager_state": (1, 34),
 }
 CHECKSUMS_KNOWN = ((1, 21), (1, 35))  # state/checkpoint.go of both managers; 1.36 hashes a further field

@@ -49,7 +49,8 @@ def check(table: Table, node: Node) -> Iterator[Finding]:
     if size <= wanted:
         present = {_MAX: size, _BUCKETS: table["buckets"]}
         low = {key: value for key, value in sysctls_for(wanted).items() if present[key] < value}
-        fix = on_the_host(low)
+        held = f" If Proxmox's firewall is on, put `nf_conntrack_max: {wanted}` in host.fw, or it resets that."
+        fix = on_the_host(low, held if node.platform == "proxmox" else "")
     elif node.intent.in_kubespray_groups:
         fix = Fix(f"Set kube_proxy_conntrack_min to {size}, or kube_proxy_conntrack_max_per_core to 0.", "inventory")
     else:

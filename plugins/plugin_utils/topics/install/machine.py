@@ -30,6 +30,7 @@ _KUBESPRAY_SYSTEMS = (
 _PACKAGES = {"losetup": "util-linux", "nsenter": "util-linux", "ip": "iproute2"}
 _OLD_KUBEADM_RUNS, _KUBEADM_RUNS = ("ip", "iptables", "mount", "nsenter"), ("cp", "losetup", "mount")
 _KUBESPRAY_RUNS, _KUBESPRAY_INSTALLS = ("modinfo", "modprobe", "swapoff", "sysctl"), ("ip", "iptables")
+_AMAZON_EXTRAS = "amazon-linux-extras"
 _JOINED, _ETCD_DATA = "/etc/kubernetes/kubelet.conf", "/var/lib/etcd"
 _OF_A_JOIN = ("/etc/kubernetes/bootstrap-kubelet.conf", "/etc/kubernetes/pki/ca.crt")
 _OF_AN_INIT = [
@@ -44,7 +45,7 @@ class MachineFacts(TypedDict):
 
 
 def gather(survey: Survey, node: Node) -> MachineFacts:
-    programs = sorted({*_OLD_KUBEADM_RUNS, *_KUBEADM_RUNS, *_KUBESPRAY_RUNS})
+    programs = sorted({*_OLD_KUBEADM_RUNS, *_KUBEADM_RUNS, *_KUBESPRAY_RUNS, _AMAZON_EXTRAS})
     capacity = survey.pose(probe_capacity)
     machine = survey.ask(probe_machine, programs=programs, paths=[_JOINED, _ETCD_DATA, *_OF_A_JOIN, *_OF_AN_INIT])
     return MachineFacts(machine=machine, memory=capacity.answer()["memory"])
@@ -84,6 +85,9 @@ def _resources(cpus: int, mib: int, node: Node) -> Iterator[Finding]:
 
 
 def _system(machine: Machine, node: Node) -> Iterator[Finding]:
+    if node.intent.in_kubespray_groups and machine["os_id"] == "amzn" and _AMAZON_EXTRAS in machine["absent_programs"]:
+        summary = f"Kubespray runs {_AMAZON_EXTRAS} on every Amazon Linux, and only Amazon Linux 2 has it"
+        yield refused(OS_UNSUPPORTED, summary, Fix("Use another system, or another installer."))
     if not has_asserts(node):
         return
     if not node.system["has_systemd"]:

@@ -33,7 +33,8 @@ OS_UNSUPPORTED = Rule(
         title="Kubespray does not support this system",
         sees="Kubespray stops with `is not a known OS`.",
         why="It has tasks only for the systems that it lists.",
-        rule="A blocker under Kubespray for a system without systemd, or one that it does not list.",
+        rule="""A blocker under Kubespray for a system without systemd, for one that it does not list, and for Amazon
+        Linux 2023, which lacks the `amazon-linux-extras` that it runs.""",
     ),
 )
 

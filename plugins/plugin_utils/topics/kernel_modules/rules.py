@@ -27,12 +27,15 @@ MISSING = Rule(
         fault under plugins that route (such as calico and cilium), and a warning under an unknown one. Modules that
         load on demand are a warning, and a blocker only if they are absent, denied, or unloaded on the host of a
         container: `overlay` (unless containerd has another snapshotter), `nf_conntrack`, `nf_tables` in nftables mode,
-        four IPVS modules in IPVS mode (six under Kubespray), and `dummy` for the DNS cache of Kubespray. A loaded
+        four IPVS modules in IPVS mode (six under Kubespray), and `dummy` for the DNS cache of Kubespray. Those that
+        iptables rules load are a fault only if absent or denied, as on RHEL 10 without `kernel-modules-extra`:
+        `nft_compat`, `xt_comment` and `xt_conntrack`, and for IPVS mode or Calico also `ip_set` and `xt_set`. A loaded
         module that the next boot will lack is a warning. No fault: built in, or loadable under k3s, RKE2, k0s or
         MicroK8s.""",
         fix="""Module `kernel_modules` writes `/etc/modules-load.d/kubeready.conf` and runs `modprobe`. An `install`
         line or `module_blacklist=` is named, never overridden. A `blacklist` line is named too: the module loads now,
-        but not at boot. `br_netfilter` is not loaded where a FORWARD policy of DROP would cut off bridged machines. In
+        but not at boot. `br_netfilter` is not loaded where it would cut off bridged machines: under a forward chain of
+        iptables or nftables that ends in a drop or a reject, or under firewalld, unless the bridge's zone forwards. In
         a container the fix is `host`.""",
     ),
 )

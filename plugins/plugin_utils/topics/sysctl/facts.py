@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from ....module_utils.formats import garbled
 from ....module_utils.formats.sysctl_conf import same_value
-from ....module_utils.topics.sysctl.probe import Sysctl, probe_sysctl
+from ....module_utils.topics.sysctl.probe import Setting, Sysctl, probe_sysctl
 from ...model.command import on_hypervisor
 from ...model.findings import Finding, Fix, Installer
 from ...model.rule import Rule
@@ -29,6 +29,7 @@ KUBELET_VALUES = {
     "kernel.keys.root_maxkeys": "1000000",
     "kernel.keys.root_maxbytes": "25000000",
 }
+_KUBESPRAY_FILE = "99-sysctl.conf"
 # What a kernel starts with, where that is the value that Kubernetes needs.
 _RIGHT_BY_DEFAULT = (
     IPV4_BRIDGE,
@@ -56,6 +57,8 @@ def can_persist(sysctl: Sysctl) -> bool:
 def evidence_of(key: str, sysctl: Sysctl) -> str:
     setting = sysctl["at_boot"]
     at_boot = f"{setting['where']} sets {setting['value']} at boot" if setting else "no file sets it at boot"
+    if setting and "applied_by" in setting:
+        at_boot += f", through {setting['applied_by']}"
     if sysctl["garbled_in"]:
         at_boot += f", as {sysctl['garbled_in']} has {garbled.WHY}"
     return f"{key} {'does not exist' if sysctl['value'] is None else 'is ' + sysctl['value']}; {at_boot}"
@@ -84,12 +87,21 @@ def undone_by_reload(rule: Rule, sysctls: Sysctls, wanted: Mapping[str, str]) ->
             yield Finding(rule, "info", summary, [setting["where"]], Fix(f"Remove {setting['where']}."))
 
 
-def under_kubespray(finding: Finding, sysctls: Sysctls) -> Installer | None:
+def under_kubespray(finding: Finding, sysctls: Sysctls, wanted: Mapping[str, str]) -> Installer | None:
     """It writes one file in sysctl.d, which a later one outranks at boot."""
     if finding.fix.where != "node":
         return None
-    own = [each for key, each in sysctls.items() if finding.subject in ("", key)]
-    files = [each["at_boot"]["where"].rpartition("/")[2] for each in own if each["at_boot"]]
-    is_outranked = any(file.partition(":")[0] > "99-sysctl.conf" for file in files)
-    is_undone = "next_boot" in finding.when and (is_outranked or not all(map(can_persist, own)))
-    return "breaks" if is_undone else "fixes"
+    rivals = [
+        sysctl["at_boot"]
+        for key, sysctl in sysctls.items()
+        if finding.subject in ("", key) and sysctl["at_boot"] and is_wrong_at_boot(key, sysctl, wanted[key])
+    ]
+    return "breaks" if "next_boot" in finding.when and any(map(_outranks_kubespray, rivals)) else "fixes"
+
+
+def _outranks_kubespray(setting: Setting) -> bool:
+    """Where its file is a link to /etc/sysctl.conf, it edits that."""
+    if setting.get("linked_as") == _KUBESPRAY_FILE:
+        return False
+    file = setting["where"].rpartition(":")[0]
+    return not setting["can_override"] or ("/sysctl.d/" in file and file.rpartition("/")[2] > _KUBESPRAY_FILE)

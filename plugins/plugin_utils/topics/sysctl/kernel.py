@@ -76,7 +76,7 @@ def _under_kubespray(finding: Finding, node: Node) -> Installer | None:
     if node.container:
         return None
     is_protected = variable(node, "kubelet_protect_kernel_defaults")
-    return shared.under_kubespray(finding, node.section(CHECK)) if is_protected else "fixes"
+    return shared.under_kubespray(finding, node.section(CHECK), KUBELET_VALUES) if is_protected else "fixes"
 
 
 CHECK = Check("kernel_sysctls", (KERNEL_DEFAULTS,), gather, check)

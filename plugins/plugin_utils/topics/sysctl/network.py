@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ....module_utils.topics.sysctl.probe import Sysctl
-from ...model.findings import Finding, Fix, Severity, automatic, moments
+from ...model.findings import Finding, Fix, Installer, Severity, automatic, moments
 from ...model.fixer import Remedy
 from ...node.check import Check, UnderKubespray
 from ...node.node import Node
@@ -103,5 +103,9 @@ def _other_fix(key: str, sysctl: Sysctl, node: Node) -> Fix:
     return Fix("Mount /proc/sys writable, and run remediate again.")
 
 
+def _under_kubespray(finding: Finding, node: Node) -> Installer | None:
+    return shared.under_kubespray(finding, node.section(CHECK), dict.fromkeys(shared.NETWORK_KEYS, "1"))
+
+
 CHECK = Check("network_sysctls", (NETWORK,), gather, check)
-KUBESPRAY = UnderKubespray((NETWORK,), lambda finding, node: shared.under_kubespray(finding, node.section(CHECK)))
+KUBESPRAY = UnderKubespray((NETWORK,), _under_kubespray)

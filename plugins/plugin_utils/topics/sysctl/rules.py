@@ -52,12 +52,13 @@ NETWORK = Rule(
         why="Linux forwards no packets by default, and hardening guides switch it off again.",
         rule="""A blocker if `net.ipv4.ip_forward` is 0 (with `ipv6_stack`, also IPv6 forwarding), or if
         `bridge-nf-call-iptables` is 0 under a plugin that needs `br_netfilter`. A warning if the plugin is unknown, or
-        if the value is wrong only after a boot, by the line that wins among sysctl.d, the kernel command line and ufw.
+        if the value is wrong only after a boot, by the line that wins among sysctl.d, the kernel command line, ufw and
+        TuneD, which applies its profiles, `/etc/sysctl.d` and `/etc/sysctl.conf` in that order.
         A line in `/etc/sysctl.conf` that only `sysctl --system` would apply is `info`.""",
         fix="""Module `sysctl` sets single keys and writes `/etc/sysctl.d/90-kubeready.conf`, or
         `/etc/sysctl.d/zzzz-kubeready.conf` to outrank a later file. A file that comes later still is named. Before IPv6
         forwarding, it sets `accept_ra=2` where an advertised default route would be lost. Bridge filtering stays off
-        where a FORWARD policy of DROP would cut off bridged machines. In a container with a read-only `/proc/sys/net`
+        where a firewall would then cut off bridged machines. In a container with a read-only `/proc/sys/net`
         the fix is `host`.""",
     ),
 )

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from ansible_collections.kubeready.node.plugins.module_utils.host.errors import NodeError
 from ansible_collections.kubeready.node.plugins.module_utils.topics.kernel_modules.fix import ensure_modules
+from ansible_collections.kubeready.node.plugins.module_utils.topics.kernel_modules.probe import probe_kernel_modules
 from ansible_collections.kubeready.node.plugins.plugin_utils.topics.kernel_modules.check import CHECK
 from ansible_collections.kubeready.node.plugins.plugin_utils.topics.kernel_modules.needs import ALL_MODULES
 from support.kernel import applied, as_container, judged, node_facts, outline
@@ -167,3 +168,37 @@ def test_a_line_that_loads_nothing_is_named(host, line):
     (finding,) = judged(host, CHECK, network_plugin="flannel")
     assert finding.when == ("next_boot",)
     assert finding.evidence[0].startswith("/etc/modules-load.d/k8s.conf:1 does not load br_netfilter")
+
+
+def without_extra_modules(host):
+    extra = ("nft_compat", "ip_tables", "xt_", "ip_set", "br_netfilter")
+    lines = host.lines(f"{DIRECTORY}/modules.dep")
+    host.put(f"{DIRECTORY}/modules.dep", "\n".join(line for line in lines if not any(name in line for name in extra)))
+    load(host, "nf_tables")
+    return node_facts(system={"kernel": "6.12.0-55.el10_0.x86_64", "programs": ["dnf"]})
+
+
+@pytest.mark.parametrize(
+    ("plugin", "mode", "severity", "names"),
+    [
+        ("calico", "iptables", "blocker", "nft_compat, xt_comment, xt_conntrack, ip_set, xt_set are"),
+        ("calico", "nftables", "warning", "nft_compat, xt_comment, xt_conntrack, ip_set, xt_set are"),
+        ("kindnet", "iptables", "blocker", "nft_compat, xt_comment, xt_conntrack are"),
+        ("cilium", "iptables", "warning", "nft_compat, xt_comment, xt_conntrack are"),
+    ],
+)
+def test_rhel_10_needs_its_extra_modules(host, plugin, mode, severity, names):
+    (finding,) = judged(host, CHECK, without_extra_modules(host), network_plugin=plugin, proxy_mode=mode)
+    assert finding.severity == severity
+    assert finding.summary.startswith(f"{names} not installed")
+    assert [command.values for command in finding.fix.commands] == [("kernel-modules-extra-6.12.0-55.el10_0.x86_64",)]
+
+
+def test_nothing_that_writes_iptables_rules_needs_no_extra_modules(host):
+    assert judged(host, CHECK, without_extra_modules(host), network_plugin="kindnet", proxy_mode="nftables") == []
+
+
+@pytest.mark.parametrize(("program", "fails"), [("/bin/false", True), ("/bin/true", False)])
+def test_a_policy_may_let_modprobe_succeed(host, program, fails):
+    host.put(POLICY, f"install br_netfilter {program}\n")
+    assert probe_kernel_modules(host, ["br_netfilter"])["modules"]["br_netfilter"]["modprobe_fails"] == fails

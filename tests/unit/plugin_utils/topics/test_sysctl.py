@@ -221,3 +221,85 @@ def test_a_line_that_systemd_skips_is_named(host, line):
     (finding,) = judged(host, NETWORK)
     assert finding.when == ("next_boot",)
     assert "/etc/sysctl.d/50-base.conf:1 has a byte-order mark" in finding.evidence[0]
+
+
+def with_tuned(host, options="", profile="[main]\ninclude=base\n"):
+    enable(host, "tuned.service")
+    host.put("/etc/tuned/tuned-main.conf", options)
+    host.put("/etc/tuned/active_profile", "own\n")
+    host.put("/etc/tuned/own/tuned.conf", profile)
+    host.put("/usr/lib/tuned/profiles/base/tuned.conf", "[sysctl]\nvm.swappiness = 30\n")
+
+
+@pytest.mark.parametrize(
+    ("tuned", "value"),
+    [
+        ({}, "0"),
+        ({"profile": "[main]\ninclude=${f:virt_check:a:b}\n"}, "0"),
+        ({"profile": "[network]\ntype=sysctl\n"}, "0"),
+        ({"profile": "[cpu]\ngovernor=performance\n"}, "1"),
+        ({"options": "reapply_sysctl = 0\n"}, "1"),
+        ({"options": "reapply_sysctl_exclude = vm.*, net.ipv4.ip_*\n"}, "1"),
+        ({"options": "reapply_sysctl_exclude = vm.*\n"}, "0"),
+    ],
+)
+def test_tuned_applies_sysctl_conf_last(host, tuned, value):
+    host.put("/etc/sysctl.conf", OFF)
+    with_tuned(host, **tuned)
+    assert at_boot(host)["value"] == value
+
+
+def test_no_file_of_ours_is_said_to_outrank_tuned(host):
+    host.put("/etc/sysctl.conf", OFF)
+    link(host, "/etc/sysctl.d/99-sysctl.conf", "../sysctl.conf")
+    with_tuned(host)
+    live(host, {IPV4_FORWARDING: 0})
+    result = remedy(host, judged(host, NETWORK)[0])
+    assert (result["notes"], read_value(host, IPV4_FORWARDING)) == ([], "1")
+    assert "/etc/sysctl.conf:1" in result["left"][0]
+    (finding,) = judged(host, NETWORK)
+    assert outline([finding]) == [("warning", "next_boot", "manual")]
+    assert "/etc/sysctl.conf:1 sets 0 at boot, through TuneD" in finding.evidence[0]
+    assert at_boot(host)["linked_as"] == "99-sysctl.conf"
+
+
+@pytest.mark.parametrize(("options", "after"), [("", []), ("reapply_sysctl=0", [("warning", "next_boot", "manual")])])
+def test_a_profile_of_tuned_yields_only_to_files_that_it_reapplies(host, options, after):
+    host.put("/etc/sysctl.d/50-base.conf", "")
+    host.put("/usr/lib/sysctl.d/50-vendor.conf", ON)
+    with_tuned(host, options, f"[sysctl]\n{OFF}")
+    assert "/etc/tuned/own/tuned.conf:2 sets 0" in judged(host, NETWORK)[0].evidence[0]
+    fix(host, {IPV4_FORWARDING: 1})
+    assert outline(judged(host, NETWORK)) == after
+
+
+@pytest.mark.parametrize(
+    ("cluster", "own", "size"),
+    [
+        ("[OPTIONS]\nenable: 1\n", "", "262144"),
+        ("[OPTIONS]\nenable: 1\n", "[OPTIONS]\nnftables: 1\n[RULES]\n", "524288"),
+        ("[OPTIONS]\nenable: 1\n", "[OPTIONS]\n\nnf_conntrack_max: 524000\n", "524288"),
+        ("[OPTIONS]\n# enable: 1\n", "", "524288"),
+    ],
+)
+def test_the_firewall_of_proxmox_decides_the_connection_table(host, cluster, own, size):
+    key = "net.netfilter.nf_conntrack_max"
+    live(host, {key: 262144})
+    host.put("/usr/libexec/proxmox/proxmox-firewall")
+    host.put("/etc/pve/firewall/cluster.fw", cluster)
+    host.put("/etc/pve/local/host.fw", own)
+    left = fix(host, minimums={key: 524288})["left"]
+    assert read_value(host, key) == size
+    assert ["`nf_conntrack_max: 524288` under [OPTIONS]" in reason for reason in left] == [True] * (size == "262144")
+
+
+def test_proxmox_is_not_told_a_line_that_it_drops(host, read_only):
+    live(host, {IPV4_FORWARDING: 0})
+    (finding,) = judged(host, NETWORK, node_facts(system={**as_container(host), "platform": "proxmox"}))
+    assert "`lxc.include: FILE`, where that file has `lxc.sysctl.net.ipv4.ip_forward = 1`" in finding.fix.text
+
+
+@pytest.mark.parametrize(("more", "subjects"), [({}, [IPV6_FORWARDING]), ({"ipv6_stack": False}, [])])
+def test_the_former_name_of_ipv6_stack_counts(host, more, subjects):
+    findings = judged(host, NETWORK, variables={"enable_dual_stack_networks": True, **more})
+    assert [finding.subject for finding in findings if finding.blocks_now] == subjects

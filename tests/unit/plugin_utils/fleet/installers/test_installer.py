@@ -51,6 +51,27 @@ def test_forwarding_stays_on_unless_a_later_file_turns_it_off(file, outcome):
     assert faults(facts) == {("sysctl.network", outcome)}
 
 
+@pytest.mark.parametrize(("value", "outcome"), [("1", "fixes"), ("2", "breaks")])
+def test_a_later_file_counts_only_where_it_is_wrong(value, outcome):
+    facts = fresh_node()
+    sysctls = facts["sections"]["kernel_sysctls"]
+    sysctls["kernel.panic"].update(value="0", at_boot=None)
+    sysctls["vm.overcommit_memory"]["at_boot"] = {
+        "value": value,
+        "where": "/etc/sysctl.d/k8s.conf:1",
+        "can_override": True,
+    }
+    assert faults(facts) == {("sysctl.kernel_defaults", outcome)}
+
+
+@pytest.mark.parametrize(("link", "outcome"), [({"linked_as": "99-sysctl.conf"}, "fixes"), ({}, "breaks")])
+def test_kubespray_edits_the_file_that_tuned_applies_only_through_a_link(link, outcome):
+    facts = fresh_node()
+    at_boot = {"value": "0", "where": "/etc/sysctl.conf:1", "can_override": False, "applied_by": "TuneD", **link}
+    facts["sections"]["network_sysctls"]["net.ipv4.ip_forward"].update(value="0", at_boot=at_boot)
+    assert faults(facts) == {("sysctl.network", outcome)}
+
+
 def test_a_dns_loop_passes_the_install_and_breaks_the_cluster():
     facts = fresh_node()
     facts["sections"]["dns"]["files"]["/etc/resolv.conf"]["nameservers"] = [{"address": "127.0.0.53", "line": 1}]

@@ -150,3 +150,40 @@ def test_ports(port, holder, how, is_refused):
     facts, process = fresh_node(), {"name": holder, "pid": 9, "unit": None, "is_listening": True}
     facts["sections"]["control_plane_ports"] = {str(port): {"state": "taken", "holders": [process]}}
     assert faults(facts, **how) == ({("port.in_use", "fails")} if is_refused else set())
+
+
+@pytest.mark.parametrize(
+    ("os_id", "absent", "is_refused"),
+    [("amzn", ["amazon-linux-extras"], True), ("amzn", [], False), ("debian", ["amazon-linux-extras"], False)],
+)
+def test_kubespray_knows_only_amazon_linux_2(os_id, absent, is_refused):
+    facts = fresh_node()
+    facts["sections"]["machine"]["machine"].update(os_id=os_id, absent_programs=absent)
+    assert faults(facts, ignore_assert_errors=True) == ({("os.unsupported", "fails")} if is_refused else set())
+    assert faults(facts, group=None) == set()
+
+
+@pytest.mark.parametrize(
+    ("setting", "more", "finding_id"),
+    [
+        ({"name": "vm.overcommit_memory", "value": 2}, {}, "sysctl.kernel_defaults"),
+        ({"name": "kernel/panic", "value": "0"}, {}, "sysctl.kernel_defaults"),
+        ({"name": "vm.overcommit_memory", "value": 2}, {"kubelet_protect_kernel_defaults": False}, None),
+        ({"name": "vm.overcommit_memory", "value": True}, {}, None),
+        ({"name": "net.ipv4.conf.all.forwarding", "value": 0}, {}, "sysctl.network"),
+        ({"name": "net.ipv6.conf.all.forwarding", "value": 0}, {}, None),
+        ("vm.swappiness=1", {}, "inventory.invalid"),
+    ],
+)
+def test_additional_sysctl_comes_last(setting, more, finding_id):
+    assert faults(fresh_node(), additional_sysctl=[setting], **more) == (
+        {(finding_id, "fails")} if finding_id else set()
+    )
+
+
+@pytest.mark.parametrize("modprobe_fails", [True, False])
+def test_kubespray_loads_br_netfilter_under_calico_too(modprobe_fails):
+    facts = fresh_node()
+    module = facts["sections"]["kernel_modules"]["modules"]["br_netfilter"]
+    module.update(state="available", denied_by="/etc/modprobe.d/cis.conf:1", modprobe_fails=modprobe_fails)
+    assert faults(facts, kube_network_plugin="calico") == ({("modules.missing", "fails")} if modprobe_fails else set())
