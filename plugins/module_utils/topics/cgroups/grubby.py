@@ -14,9 +14,9 @@ from ...host.errors import NodeError
 GRUBBY = Step("grubby")
 DEFAULTS = "/etc/default/grub"
 _REWRITTEN = ("/boot/loader/entries/*.conf", "/boot/grub2/grubenv", "/etc/kernel/cmdline")
-_ASSIGNMENT = re.compile(r"\s*(?:export\s+)?GRUB_CMDLINE_LINUX(?P<default>_DEFAULT)?\+?=")
-# The shell's expansions may stay, as long as they hold no blank at which a word could be cut.
-_PLAIN_VALUE = re.compile(r"""(["'])(?P<words>[^"'`\\(]*)\1(?:\s+#.*|\s*)""")
+_ASSIGNMENT = re.compile(r"\s*(?:export\s+)?(GRUB_CMDLINE_LINUX(?:_DEFAULT)?)\+?=")
+# A variable may stand among the words. A command or an escape could hide anything.
+_PLAIN_VALUE = re.compile(r"""(["']) *(?P<words>[^"'`\\(]*?) *\1(?:\s+#.*|\s*)""")
 
 
 def set_with_grubby(change: Change, loader: Loader, present: list[str], absent: list[str]) -> None:
@@ -40,7 +40,8 @@ def update_entries(change: Change, loader: Loader, present: list[str], absent: l
     names = {word.partition("=")[0] for word in present}
     added = [word for word in wanted if word.partition("=")[0] in names]
     options = [f"--{name}={' '.join(words)}" for name, words in (("remove-args", removed), ("args", added)) if words]
-    argv = ["grubby", "--update-kernel=ALL", *(["--no-etc-grub-update"] if host.exists(DEFAULTS) else []), *options]
+    # That option comes last, since grubby's parser swallows the word after it.
+    argv = ["grubby", "--update-kernel=ALL", *options, *(["--no-etc-grub-update"] if host.exists(DEFAULTS) else [])]
 
     def run() -> None:
         host.output(argv, timeout=120)
@@ -60,18 +61,19 @@ def is_rewritten(path: str) -> bool:
 
 def _with_words(content: bytes, present: list[str], absent: list[str]) -> bytes:
     lines = content.decode("latin-1").split("\n")
-    assignments = {index: found for index, found in enumerate(map(_ASSIGNMENT.match, lines)) if found}
-    # The last assignment decides, and one without _DEFAULT reaches every entry.
-    last = max(assignments, key=lambda index: (not assignments[index]["default"], index), default=None)
-    for index, assignment in assignments.items():
-        line = lines[index]
-        value = _PLAIN_VALUE.fullmatch(line, assignment.end())
-        if value is None:
-            raise NodeError(f"{DEFAULTS}:{index + 1} is no plain list of words in quotes; set the arguments by hand")
+    values, last = {}, {}
+    for index, line in enumerate(lines):
+        if assignment := _ASSIGNMENT.match(line):
+            if (value := _PLAIN_VALUE.fullmatch(line, assignment.end())) is None:
+                raise NodeError(f"{DEFAULTS}:{index + 1} is no plain list of words in quotes; change it by hand")
+            values[index], last[assignment[1]] = value, index
+    # An empty GRUB_CMDLINE_LINUX stays empty: that is all that keeps the operator's next grubby from the other line.
+    candidates = [last[name] for name in sorted(last)]
+    home = next((index for index in candidates if values[index]["words"]), candidates[-1] if candidates else None)
+    for index, value in values.items():
         words = kernel_args.split(value["words"])
-        own = present if index == last else [word for word in present if word in words]
+        own = present if index == home else [word for word in present if word in words]
         if kernel_args.changed(words, own, absent) != words:
-            lead = " " * value["words"].startswith(" ")
-            edited = lead + kernel_args.edit(value["words"], own, absent)
+            line, edited = lines[index], kernel_args.edit(value["words"], own, absent)
             lines[index] = line[: value.start("words")] + edited + line[value.end("words") :]
     return "\n".join(lines).encode("latin-1")

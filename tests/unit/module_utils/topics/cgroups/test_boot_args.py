@@ -142,7 +142,7 @@ def grubby(host):
 
     def answer(argv):
         options = dict(option[2:].split("=", 1) for option in argv[1:] if "=" in option)
-        if "update-kernel" in options and host.exists(DEFAULTS) and "--no-etc-grub-update" not in argv:
+        if "update-kernel" in options and host.exists(DEFAULTS) and argv[-1] != "--no-etc-grub-update":
             host.put(DEFAULTS, "overwritten")
         added = options.get("args", "").split()
         dropped = options.get("remove-args", "").split()
@@ -174,6 +174,10 @@ def test_a_grubby_that_does_nothing_is_found_out(grubby):
         (
             'GRUB_CMDLINE_LINUX="ro"\nGRUB_CMDLINE_LINUX_DEFAULT="console=ttyS0,115200  net.ifnames=0"\n',
             'GRUB_CMDLINE_LINUX="ro x=1"\nGRUB_CMDLINE_LINUX_DEFAULT="console=ttyS0,115200  net.ifnames=0"\n',
+        ),
+        (
+            'GRUB_CMDLINE_LINUX_DEFAULT="a "\nGRUB_CMDLINE_LINUX=""\n',
+            'GRUB_CMDLINE_LINUX_DEFAULT="a x=1 "\nGRUB_CMDLINE_LINUX=""\n',
         ),
         (
             "#GRUB_CMDLINE_LINUX=a\nGRUB_CMDLINE_LINUX_DEFAULT='cgroup_disable=memory a' # caf\xe9",
