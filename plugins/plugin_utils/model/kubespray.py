@@ -1,4 +1,4 @@
-"""What is known of Kubespray. A play cannot see another project's role defaults, so they stand here, as of 2.31."""
+"""What is known of releases.NEWEST_KUBESPRAY. A play cannot see another project's role defaults, so they stand here."""
 
 from __future__ import annotations
 

@@ -30,7 +30,8 @@ def tuned_at_boot(host: Host) -> Tuned | None:
         return None
     if _UNIT not in boot.enabling_links(host) or boot.is_masked(host, _UNIT):
         return None
-    profiles = _with_includes(host, (host.read("/etc/tuned/active_profile") or "").split(), [])
+    active, last = ((host.read(f"/etc/tuned/{name}_profile") or "").split() for name in ("active", "post_loaded"))
+    profiles = _with_includes(host, active + last, [])
     sections = [
         lines
         for profile in filter(None, profiles)
@@ -38,7 +39,7 @@ def tuned_at_boot(host: Host) -> Tuned | None:
         if _values(lines).get("type", name) == "sysctl"
     ]
     # Only its sysctl plugin reads the files again. A profile that cannot be found may well use that.
-    if profiles and all(profiles) and not sections:
+    if active and all(profiles) and not sections:
         return None
     options = _values(_sections(host, "/etc/tuned/tuned-main.conf")[""])
     is_off = options.get("reapply_sysctl", "1").lower() in ("0", "n", "no", "f", "false", "off")

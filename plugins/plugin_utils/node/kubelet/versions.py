@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from ...model.releases import NEWEST_KUBERNETES
 from ...model.version import Version
 
 _NOT_YET = (99, 0)
@@ -78,8 +79,8 @@ CADVISOR_SEARCHES_ROOT = (1, 19)  # v0.37.5; earlier, the search for a subvolume
 CADVISOR_NEEDS_NO_NODE = (1, 23)  # v0.40
 CADVISOR_ANY_DEVICE = (1, 36)  # v0.56, fs/vfs/plugin.go, adds f2fs and many more
 
-# Nothing is claimed of a later release than this, but for what an earlier one already removed.
-NEWEST_KNOWN = (1, 36)
+# Of a later release, nothing is claimed but what is announced, and what an earlier one already removed.
+NEWEST_KNOWN = NEWEST_KUBERNETES[:2]
 GATES_KNOWN = ((1, 21), NEWEST_KNOWN)  # gate_history.py; key_history.py has the keys, removed_flags.py the flags
 EMPTY_RESOLV_CONF_COUNTS = (1, 23)  # k8s.io/kubelet config/v1beta1/types.go: a pointer; earlier, "" is the default
 RESERVED_LABELS_REJECTED = (1, 16)  # cmd/kubelet/app/options/options.go, ValidateKubeletFlags

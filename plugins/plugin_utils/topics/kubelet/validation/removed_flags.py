@@ -1,7 +1,7 @@
 """The flags that kubelets lost, and when each can simply be dropped.
 
 Source: cmd/kubelet/app/options at each release, and `kubelet --help` of 1.15, 1.24, 1.29, 1.31 and 1.34.
-For 1.35, pull request 133779 of kubernetes/kubernetes; for 1.37, 139870.
+For 1.35, pull request 133779 of kubernetes/kubernetes; 139870 announces those of 1.37.
 """
 
 from __future__ import annotations
