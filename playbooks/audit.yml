@@ -4,6 +4,7 @@
 
 - name: Audit the nodes
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   tasks:
     - name: Audit

@@ -6,6 +6,7 @@
 
 - name: Prepare the hypervisors for their guests
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   # A wrong variable on one guest leaves every hypervisor as it is.
   any_errors_fatal: true

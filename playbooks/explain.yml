@@ -1,9 +1,13 @@
 ---
-# Under --limit, localhost matches nothing. Any host will do for a file, since that task reaches none.
+- name: Choose the hosts
+  ansible.builtin.import_playbook: select_hosts.yml
+  when: kubeready_log_file is not defined and groups.all | length > 0
+  vars:
+    select_hosts_purpose: gate
+
 - name: Explain a log
-  hosts: >-
-    {{ ('localhost,all' if ansible_limit is defined else 'localhost') if kubeready_log_file is defined or not groups.all
-    else 'all' }}
+  hosts: "{{ query('kubeready.node.run_hosts', 'controller') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   tags: always
   tasks:
@@ -12,12 +16,19 @@
         paths: "{{ [kubeready_log_file | default([])] | flatten }}"
         report_dir: "{{ kubeready_report_dir | default('') }}"
       when: kubeready_log_file is defined or not groups.all
-      become: false
       run_once: true
+      delegate_to: localhost
+      vars:
+        ansible_become: false
       register: kubeready_explanation
 
-    - name: Name the cause from the node's own logs
+- name: Explain the nodes' own logs
+  hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
+  gather_facts: false
+  tags: always
+  tasks:
+    - name: Name the cause
       kubeready.node.explain_node:
         report_dir: "{{ kubeready_report_dir | default('') }}"
-      when: kubeready_explanation is skipped
       register: kubeready_node_explanation

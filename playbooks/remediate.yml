@@ -6,16 +6,28 @@
 
 - name: Audit the nodes
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   # Only a wrong variable fails this play, and then no host is changed.
   any_errors_fatal: true
   tasks:
-    - name: Find what needs fixing
-      kubeready.node.repair:
-        stage: triage
+    - name: Triage
+      block:
+        - name: Find what needs fixing
+          kubeready.node.repair:
+            stage: triage
+          any_errors_fatal: false
+      rescue:
+        - name: Report why that failed
+          kubeready.node.audit_failed:
+            purpose: change
+          delegate_to: localhost
+          vars:
+            ansible_become: false
 
 - name: Fix the workers, a canary first
   hosts: "{{ query('kubeready.node.run_hosts', 'workers') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   serial: "{{ query('kubeready.node.run_batches') }}"
   tasks:
@@ -26,6 +38,8 @@
       delegate_to: "{{ item }}"
       loop: "{{ query('kubeready.node.run_hosts', 'token_candidates') }}"
       throttle: 1
+      # The fix says so if it got none.
+      ignore_errors: true # noqa: ignore-errors
 
     - &fix
       name: Fix
@@ -45,6 +59,7 @@
 
 - name: Fix the control planes, one at a time
   hosts: "{{ query('kubeready.node.run_hosts', 'control_planes') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   serial: 1
   tasks:
@@ -57,6 +72,7 @@
 
 - name: Report
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   tasks:
     - name: Report

@@ -6,21 +6,36 @@
 
 - name: Read the undo logs
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   # Only a wrong variable fails this play, and then no host is changed.
   any_errors_fatal: true
   tasks:
-    - name: Find what there is to undo
-      kubeready.node.rollback:
-        stage: triage
+    - name: Triage
+      block:
+        - name: Find what there is to undo
+          kubeready.node.rollback:
+            stage: triage
+          any_errors_fatal: false
+      rescue:
+        - name: Report why that failed
+          kubeready.node.audit_failed:
+            purpose: rollback
+          delegate_to: localhost
+          vars:
+            ansible_become: false
 
     - name: Check the run's id # noqa: run-once[task]
       kubeready.node.rollback:
         stage: confirm
       run_once: true
+      delegate_to: localhost
+      vars:
+        ansible_become: false
 
 - name: Roll the workers back, a canary first
   hosts: "{{ query('kubeready.node.run_hosts', 'workers') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   serial: "{{ query('kubeready.node.run_batches') }}"
   tasks:
@@ -31,6 +46,7 @@
 
 - name: Roll the control planes and hypervisors back, one at a time
   hosts: "{{ query('kubeready.node.run_hosts', 'control_planes') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   serial: 1
   tasks:
@@ -43,6 +59,7 @@
 
 - name: Look again at the guests of those hypervisors
   hosts: "{{ query('kubeready.node.run_hosts', 'affected_guests') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   tasks:
     - name: Audit
@@ -51,6 +68,7 @@
 
 - name: Report
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   tasks:
     - name: Report

@@ -1,19 +1,29 @@
 ---
-# The start of the other playbooks. A play whose pattern matches nothing only warns, so this one runs on every host.
-- name: Check the input
+# The start of the other playbooks. Only after a first play does Ansible show the hosts' variables to a lookup.
+- name: Read the inventory
   hosts: "{{ 'all' if groups.all else 'localhost' }}"
+  gather_facts: false
+
+- name: Check the input
+  hosts: "{{ query('kubeready.node.run_hosts', 'speakers') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   any_errors_fatal: true
   tags: always
   tasks:
+    # Delegation keeps the host's connection, which may not even load, out of a task that needs none.
     - name: Choose the hosts # noqa: run-once[task]
       kubeready.node.select_hosts:
         purpose: "{{ select_hosts_purpose | default('audit') }}"
       run_once: true
+      delegate_to: localhost
+      vars: &as_myself
+        ansible_become: false
 
 # Kubespray's sample inventory has no k8s_cluster, and keeps its settings in that group's variables.
 - name: Complete a Kubespray inventory
   hosts: "{{ query('kubeready.node.run_hosts', 'ungrouped') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
   gather_facts: false
   tags: always
   tasks:
@@ -21,3 +31,5 @@
       ansible.builtin.group_by:
         key: k8s_cluster
       changed_when: false
+      delegate_to: localhost
+      vars: *as_myself

@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 from ..module_utils.node.logs import probe_logs
 from ..plugin_utils.ansible.explaining import ExplainAction
-from ..plugin_utils.ansible.hosts import inventory_of
 from ..plugin_utils.logs.sources import Source, UnusableLog, of_text
 from ..plugin_utils.node.procedure import ModuleResult
 
@@ -16,8 +15,6 @@ class ActionModule(ExplainAction):
     ARGUMENTS: ClassVar[dict[str, Any]] = {"report_dir": {"type": "path"}}
 
     def perform(self) -> ModuleResult:
-        if self.host_name not in inventory_of(self).select(self.variable("kubeready_hosts")):
-            return {"skipped": True, "changed": False, "msg": "not among kubeready_hosts"}
         return self.explain(f"{self.host_name}: ", f"explain-{quote(self.host_name, safe='')}.json")
 
     def sources(self) -> list[Source]:

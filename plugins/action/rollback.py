@@ -21,6 +21,6 @@ class ActionModule(NodeAction):
             return RollbackVisit(self.task(), stage).perform()
         if stage == "recheck":
             recheck(self.task())
-        elif warning := Undoing(self.store).confirm(self.options().run_id):
+        elif warning := Undoing(self.store).confirm(str(self.variable("kubeready_run_id") or "").strip() or None):
             terminal.warn(warning)
         return {"changed": False}

@@ -11,7 +11,7 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils.ansible.action import plain
+from ..plugin_utils.ansible.variables import plain
 from ..plugin_utils.model.errors import BadInput
 from ..plugin_utils.report.merge import entries_of
 from ..plugin_utils.report.query import compile_query

@@ -14,6 +14,7 @@ author: The kubeready.node maintainers
 options:
   _terms:
     description:
+      - V(speakers) for the play that chooses, and V(controller) for one that reaches no node.
       - V(selected), V(ungrouped), V(workers), V(control_planes) or V(affected_guests).
       - For a host's loop, V(peers), V(token_candidates) or V(token_issuers).
     type: list
@@ -23,22 +24,28 @@ options:
 
 RETURN = r"""
 _list:
-  description: Inventory names. Where there are none, a loop gets an empty list, and a play the pattern V(!all).
+  description: For a loop, inventory names. For a play, a pattern for each, or V(!all) where there are none.
   type: list
   elements: str
 """
 
 from typing import Any
 
+from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
 
 from ..plugin_utils.ansible.action import store_of_this_run
+from ..plugin_utils.ansible.command_line import why_tags_skip_us
+from ..plugin_utils.ansible.hosts import speakers
+from ..plugin_utils.ansible.private import Plugin
 from ..plugin_utils.fleet.roll import Roll
+from ..plugin_utils.fleet.selection import Selection
 from ..plugin_utils.fleet.tokens import Tokens
 from ..plugin_utils.fleet.visits.plan import hosts_of_play
+from ..plugin_utils.model.patterns import exactly
 
 
-class LookupModule(LookupBase):
+class LookupModule(Plugin, LookupBase):
     def run(self, terms: list[str], variables: Any = None, **kwargs: Any) -> list[str]:
         store = store_of_this_run()
         if terms[0] == "peers":
@@ -46,5 +53,15 @@ class LookupModule(LookupBase):
         if terms[0] in ("token_candidates", "token_issuers"):
             tokens = Tokens(store, str(variables["inventory_hostname"]))
             return tokens.candidates() if terms[0] == "token_candidates" else tokens.issuers()
+        if reason := why_tags_skip_us():
+            raise AnsibleError(reason)
+        if terms[0] == "speakers":
+            Selection(store).begin(list(map(str, variables["ansible_play_hosts_all"])))
+            hosts = speakers(self, variables) or ["localhost"]
+        elif terms[0] == "controller":
+            # Under --limit, localhost matches nothing.
+            hosts = ("ansible_limit" in variables and speakers(self, variables)) or ["localhost"]
+        else:
+            hosts = hosts_of_play(store, terms[0])
         # An empty list is an error to Ansible, and an unknown name a warning.
-        return hosts_of_play(store, terms[0]) or ["!all"]
+        return [exactly(str(host)) for host in hosts] or ["!all"]

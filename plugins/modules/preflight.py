@@ -15,16 +15,16 @@ author: The kubeready.node maintainers
 extends_documentation_fragment: [kubeready.node.common.read_only]
 options:
   stage:
-    description: Every host must be examined before any is judged.
+    description: Every host must be examined before any is judged, and judged before any goes on.
     type: str
-    choices: [examine, judge]
+    choices: [examine, judge, conclude]
     required: true
 """
 
 RETURN = r"""
 examined:
   description: Whether the host has been examined, and is yet to be judged.
-  returned: success
+  returned: unless O(stage=conclude)
   type: bool
 report:
   description: This host's entry of the report, with C(preflight).

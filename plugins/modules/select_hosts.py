@@ -10,14 +10,16 @@ module: select_hosts
 short_description: Internal. Checks the playbooks' variables and chooses their hosts
 version_added: 1.0.0
 description:
-  - Fails on a wrong variable, and when C(kubeready_hosts) matches no host. Run it once, in a play on all hosts.
+  - Fails on a wrong variable, and when C(kubeready_hosts) matches no host. The playbook C(select_hosts) runs it.
 author: The kubeready.node maintainers
 extends_documentation_fragment: [kubeready.node.common.read_only]
 options:
   purpose:
-    description: To change nodes, what a drain needs is checked too. V(rollback) also adds the hosts' hypervisors.
+    description:
+      - To change nodes, what a drain needs is checked too. V(rollback) also adds the hosts' hypervisors.
+      - A V(gate) runs under any C(--tags).
     type: str
-    choices: [audit, change, rollback]
+    choices: [audit, gate, change, rollback]
     default: audit
 """
 

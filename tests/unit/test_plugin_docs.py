@@ -73,6 +73,7 @@ def test_the_roles_name_every_variable_that_they_read(tmp_path):
     for_playbooks = {
         "kubeready_hosts",
         "kubeready_reports",
+        "kubeready_bundle_dir",
         "kubeready_batch_size",
         "kubeready_run_id",
         "kubeready_zone",

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import gc
-import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, get_args
 
-from ansible import constants
+from ansible import constants, context
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
 from ...module_utils.change.run_id import FIX_ARGUMENTS
@@ -19,20 +18,28 @@ from ...module_utils.host.scrub import scrub
 from ..engine.options import Options, read_options
 from ..engine.remedies import run_remedy
 from ..engine.session import Session
+from ..engine.spelling import misspelt_network_plugin, misspelt_variables
+from ..fleet.collected import Collected
 from ..fleet.run_store import RunStore
 from ..fleet.task import Task
+from ..fleet.unexamined import Purpose, unexamined
 from ..model.errors import BadInput, Refused, Undecidable, Unreachable
 from ..model.fixer import Fixer, Remedy
+from ..model.intent import Intent
 from ..node.access import CannotAudit
 from ..node.procedure import ModuleResult
+from ..report.entry import Entry
+from .command_line import refuse_stray_words
 from .private import Action
-from .terminal import progress
+from .terminal import progress, warn
+from .variables import Variables, plain
 
 INTENT_ARGUMENTS = {
     "target_version": {"type": "raw"},
     "proxy_mode": {"type": "str"},
     "network_plugin": {"type": "str"},
 }
+PURPOSE_ARGUMENT = {"purpose": {"type": "str", "choices": list(get_args(Purpose)), "default": "audit"}}
 RESTART_ARGUMENT = {"restart": {"type": "bool", "default": False}}
 _NO_ROOM = re.compile(
     "No space left on device|No usable temporary directory|Failed to create temporary directory|failed to transfer file"
@@ -56,8 +63,10 @@ class NodeAction(Action):
         self.arguments: dict[str, Any] = plain(self.validate_argument_spec(dict(self.ARGUMENTS))[1])
         self.store = store_of_this_run()
         try:
+            refuse_stray_words(context.CLIARGS.get("extra_vars") or ())
             return self.perform()
         except BadInput as error:
+            Collected(self.store).wrong_input.put(str(error))
             return {"failed": True, "changed": False, "msg": f"{str(error).rstrip('.')}. Nothing was changed."}
         except (CannotAudit, Refused, Undecidable) as error:
             return {"failed": True, "changed": False, "msg": str(error)}
@@ -69,23 +78,39 @@ class NodeAction(Action):
     def variable(self, name: str) -> Any:
         """Return a variable, templated. An argument overrides the `kubeready_` variable of its name."""
         argument = self.arguments.get(name.removeprefix("kubeready_")) if name.startswith("kubeready_") else None
-        if argument is not None or name not in self.variables:
-            return argument
-        try:
-            return plain(self.template(self.variables[name]))
-        except AnsibleError as error:
-            raise Undecidable(f"{name} cannot be templated: {error}") from None
+        return Variables(self.variables, self.templar.template).get(name) if argument is None else argument
+
+    def variables_of(self, host: str) -> Variables:
+        return Variables.of_host(host, self.templar, self.variables["hostvars"], {})
 
     def options(self) -> Options:
         options = read_options(self.variable, self.variables.get("group_names", []))
+        # A mapping is a registered result, whose name is the user's to choose.
+        names = (name for name, value in self.variables.items() if not isinstance(value, Mapping))
+        for text in (*misspelt_variables(names), *misspelt_network_plugin(options.intent.network_plugin)):
+            warn(text)
+        intent = replace(options.intent, host_name=self.host_name, reach=self._reach(), kubeconfig=options.kubeconfig)
+        return replace(options, intent=intent)
+
+    def unexamined(self, host: str, reason: str, purpose: Purpose) -> tuple[Entry, str | None]:
+        try:
+            fail_on = str(self.variable("kubeready_fail_on") or "").strip().lower() or None
+        except Undecidable:
+            fail_on = "blocker"
+        return unexamined(reason, purpose, fail_on, Intent(host_name=host, reach=self._reach()))
+
+    def report_dropouts(self, purpose: Purpose) -> None:
+        """A variable that cannot be read ends a host at its first task, which may come before any of ours."""
+        collected = Collected(self.store)
+        for host in set(self.variables["ansible_play_hosts_all"]) - set(self.variables["ansible_play_hosts"]):
+            if not collected.has(host) and (reason := self.variables_of(host).fault("ansible_", "kubeready_")):
+                collected.add_absent(host, *self.unexamined(host, reason, purpose))
+
+    def _reach(self) -> tuple[str, ...]:
         sources = plain(self.variables.get("ansible_inventory_sources") or [])
         # An inventory's own connection must not be forced on its other hosts.
-        is_bare = self.is_local and sources == [f"{self.host_name},"]
-        reach = [*(word for source in sources for word in ("-i", source)), *(("-c", "local") * is_bare)]
-        return replace(
-            options,
-            intent=replace(options.intent, host_name=self.host_name, reach=tuple(reach), kubeconfig=options.kubeconfig),
-        )
+        is_bare = self.is_local and not self.is_delegated and sources == [f"{self.host_name},"]
+        return (*(word for source in sources for word in ("-i", source)), *(("-c", "local") * is_bare))
 
     def session(self) -> Session:
         return Session(
@@ -166,8 +191,3 @@ def _no_garbage_collection() -> Iterator[None]:
 def store_of_this_run() -> RunStore:
     """It lies in Ansible's own temporary folder, which only this user can read, and which goes when the run ends."""
     return RunStore(Path(constants.DEFAULT_LOCAL_TMP) / "kubeready")  # type: ignore[attr-defined]
-
-
-def plain(value: Any) -> Any:
-    """Shed Ansible's wrapper types."""
-    return json.loads(json.dumps(value, default=str))

@@ -5,14 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 
-from ansible.utils.display import Display
-
 from ..engine.explain.printing import render
 from ..engine.explain.verdict import explain_all
 from ..logs.sources import Source, UnusableLog
 from ..node.procedure import ModuleResult
 from ..report.files import report_directory, write_whole
 from .action import NodeAction
+from .terminal import say
 
 
 class ExplainAction(NodeAction):
@@ -24,7 +23,7 @@ class ExplainAction(NodeAction):
             verdict = explain_all(self.sources())
         except UnusableLog as error:
             return {"failed": True, "msg": str(error)}
-        Display().display(heading + render(verdict))
+        say(heading + render(verdict))
         if directory := report_directory(self.arguments["report_dir"], "report_dir (kubeready_report_dir)"):
             write_whole(directory / file_name, json.dumps(verdict, indent=2) + "\n")
         return {"changed": False, **verdict}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
@@ -16,7 +16,22 @@ class OnController:
     _requires_connection = False
 
 
-class Action(ActionBase):
+class Plugin:
+    """Gives a public name to what actions and lookups both have."""
+
+    _loader: Any
+    _templar: Any
+
+    @property
+    def loader(self) -> Any:
+        return self._loader
+
+    @property
+    def templar(self) -> Any:
+        return self._templar
+
+
+class Action(Plugin, ActionBase):
     """Gives a public name to each private thing that our actions need."""
 
     variables: dict[str, Any]
@@ -37,12 +52,17 @@ class Action(ActionBase):
     def is_local(self) -> bool:
         return bool(self._connection.transport == "local")
 
-    def template(self, value: Any) -> Any:
-        return self._templar.template(value)
+    @property
+    def is_delegated(self) -> bool:
+        return bool(self._task.delegate_to)
 
-    def run_lookup(self, name: str, term: object, variables: Mapping[str, Any]) -> list[Any]:
-        lookup = self._shared_loader_obj.lookup_loader.get(name, loader=self._loader, templar=self._templar)
-        return list(lookup.run([term], variables=variables))
+    @property
+    def strategy(self) -> str:
+        return str(self._task.get_play().strategy)
+
+    @property
+    def play_id(self) -> str:
+        return str(self._task.get_play()._uuid)
 
     def run_module(self, name: str, args: Mapping[str, Any]) -> dict[str, Any]:
         return dict(self._execute_module(name, dict(args), task_vars=self.variables))
@@ -84,3 +104,20 @@ class Action(ActionBase):
     def reset_connection(self) -> None:
         with contextlib.suppress(AnsibleError):
             self._connection.reset()
+
+
+class TaskEnd(NamedTuple):
+    """What a callback is told. These have public names only from ansible-core 2.19."""
+
+    host: str
+    task: Any
+    returned: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, result: Any) -> TaskEnd:
+        return cls(result._host.name, result._task, result._result)
+
+
+def untemplated_variables(hostvars: Any, host: str) -> Mapping[str, Any]:
+    """`hostvars[host]` hides an undefined variable before ansible-core 2.19, and knows none of the play's."""
+    return dict(hostvars.raw_get(host))

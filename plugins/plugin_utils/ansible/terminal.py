@@ -6,40 +6,43 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from ansible import constants
 from ansible.utils.display import Display
 
-from ..report import causes, summary
+from ..report import overview
 from ..report.entry import Entry
 from ..report.files import report_of, write_reports
-from ..report.outlook import totals
+from ..report.printable import printable
 from ..report.query import compile_query
 
+_CALLBACK: str = constants.DEFAULT_STDOUT_CALLBACK  # type: ignore[attr-defined]
+IS_UNDER_COMMAND = _CALLBACK == "kubeready.node.command"
+# Any other callback may print a document, such as JSON, and then standard output is its alone.
+_IS_FOR_PEOPLE = _CALLBACK.rpartition(".")[2] in ("default", "minimal", "oneline", "debug", "yaml", "awx_display")
 _COLORS = {"blocked": "red", "unknown": "yellow", "unreachable": "bright red", "ready": "green"}
-# Up to this many hosts, each is shown in full. Beyond it, each cause is shown once.
-_FEW_HOSTS = 10
 
 
 def show(entries: Mapping[str, Entry]) -> None:
-    display = Display()
-    for status, (headline, *details) in (summary if len(entries) <= _FEW_HOSTS else causes).blocks(entries):
-        display.display(headline, color=_COLORS[status])
-        display.display("".join(f"{line}\n" for line in details) + "\n")
-    display.display(totals(entries))
-    if advice := summary.next_step(entries):
-        display.display(advice)
+    for status, (headline, *details) in overview.blocks(entries):
+        say(headline, color=_COLORS.get(status or ""))
+        if status or details:
+            say("".join(f"{line}\n" for line in details) + "\n" * bool(status))
+
+
+def say(text: str, color: str | None = None) -> None:
+    Display().display(text, color=color, stderr=not (_IS_FOR_PEOPLE or IS_UNDER_COMMAND))
 
 
 def progress(text: str) -> None:
-    """Standard output may be a callback's JSON."""
-    Display().display(text, stderr=True)
+    Display().display(printable(text), stderr=True)
 
 
 def warn(text: str) -> None:
-    Display().warning(text)
+    Display().warning(printable(text))
 
 
 def publish(entries: Mapping[str, Entry], directory: Path | None, query: object) -> None:
     if directory:
-        Display().display(f"Report: {write_reports(directory, entries)}, and beside it as HTML, Markdown and JUnit")
+        say(f"Report: {write_reports(directory, entries)}, and beside it as HTML, Markdown, JUnit and metrics.prom")
     if query:
-        Display().display(json.dumps(compile_query(query)(report_of(entries)), indent=2))
+        say(json.dumps(compile_query(query)(report_of(entries)), indent=2))

@@ -22,7 +22,7 @@ Lookup = Callable[[str], Any]
 """Returns a variable's templated value, or None if it is not set. Raises Undecidable if it cannot be templated."""
 
 _PROXY_MODES = ("iptables", "ipvs", "nftables", "none")
-_FAIL_ON = ("never", "blocker", "warning")
+_FAIL_ON = ("never", "blocker", "warning", "new")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 # Two rounds of probes at this deadline end within half a minute.
 _PROBE_TIMEOUT = 12.0
@@ -56,10 +56,7 @@ class Options:
 
 def read_options(lookup: Lookup, groups: Collection[str]) -> Options:
     def own(name: str) -> Any:
-        try:
-            value = lookup(f"kubeready_{name}")
-        except Undecidable as error:
-            raise BadInput(str(error)) from None
+        value = lookup(f"kubeready_{name}")
         return None if value == "" else value
 
     only, skip = finding_ids("kubeready_only", own("only")), finding_ids("kubeready_skip", own("skip"))
@@ -68,6 +65,9 @@ def read_options(lookup: Lookup, groups: Collection[str]) -> Options:
     waivers = read_waivers(own("waivers"))
     waived = {finding_id for finding_id, waiver in waivers.items() if is_valid(waiver)}
     max_sick = _matching("kubeready_max_sick", own("max_sick"), r"\d+", "a number of hosts")
+    fail_on, baseline = _choice("kubeready_fail_on", own("fail_on"), _FAIL_ON), str(own("baseline") or "").strip()
+    if fail_on == "new" and not baseline:
+        raise BadInput("kubeready_fail_on: 'new' needs kubeready_baseline, the report to compare with")
     return Options(
         intent=Intent(
             target=target_version(own("target_version")),
@@ -83,7 +83,7 @@ def read_options(lookup: Lookup, groups: Collection[str]) -> Options:
         ),
         allow=frozenset(_known("kubeready_allow", words(own("allow")), get_args(Consent), "consent word")),
         selected=(only or frozenset(RULES)) - skip - waived,
-        fail_on=_choice("kubeready_fail_on", own("fail_on"), _FAIL_ON),
+        fail_on=fail_on,
         probe_timeout=_seconds("kubeready_probe_timeout", own("probe_timeout") or _PROBE_TIMEOUT),
         batch_size=_matching(
             "kubeready_batch_size", own("batch_size"), r"[1-9]\d*%?", "a number of hosts, or a share such as 10%"
@@ -100,7 +100,7 @@ def read_options(lookup: Lookup, groups: Collection[str]) -> Options:
         run_id=_matching(
             "kubeready_run_id", own("run_id"), RUN_ID, "a run's id, as the summary and the report give it"
         ),
-        baseline=str(own("baseline") or "").strip() or None,
+        baseline=baseline or None,
         bundle_dir=str(own("bundle_dir") or "").strip() or None,
     )
 

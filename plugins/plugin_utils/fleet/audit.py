@@ -9,7 +9,6 @@ from ..node.access import CannotAudit
 from ..node.node import Node
 from ..node.procedure import ModuleResult
 from ..report.entry import Entry, audit_entry, unreachable_entry
-from ..report.gate import failure
 from .task import Task
 from .trial import with_trial
 
@@ -27,11 +26,10 @@ def audit(session: Session, tries_pod: bool = False) -> tuple[Verdict, Entry]:
 
 
 def report_audit(task: Task, reports_unreachable: bool) -> ModuleResult:
-    verdict: Verdict | None
     try:
-        verdict, entry = audit(task.session, task.session.options.trial)
+        _, entry = audit(task.session, task.session.options.trial)
     except Unreachable as error:
         if not reports_unreachable:
             raise
-        verdict, entry = None, unreachable_entry(str(error))
-    return task.report(entry, failure(verdict, task.session.options.fail_on or "never"))
+        entry = unreachable_entry(str(error))
+    return task.report_look(entry)

@@ -18,11 +18,18 @@ class Selection:
     """What the first task of a playbook chose."""
 
     def __init__(self, store: RunStore) -> None:
+        self.within_limit = Slot[list[str]](store, "selection.within_limit")
         self.hosts = Slot[list[str]](store, "selection.hosts")
         self.ungrouped = Slot[list[str]](store, "selection.ungrouped")
         """Those that Kubespray puts in k8s_cluster only when it runs."""
         self.is_named = Slot[bool](store, "selection.is_named")
         """Whether the operator named the hosts."""
+
+    def begin(self, within_limit: list[str]) -> None:
+        """Should the task be skipped, the choice of an earlier playbook must not stand in for it."""
+        self.within_limit.put(within_limit)
+        self.hosts.clear()
+        self.ungrouped.clear()
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,8 @@ class Inventory:
     within_limit: Collection[str]
     match: Callable[[Pattern, Groups], list[str]]
     hypervisor_of: Callable[[str], str | None]
+    why_unloadable: Callable[[str], str | None]
+    """Ansible dies of such a host in a play, as of one whose `host_vars` are in a locked vault."""
 
     @cached_property
     def groups(self) -> dict[str, list[str]]:

@@ -59,7 +59,22 @@ TIMED_OUT = Rule(
     ),
 )
 
-RULES = (PYTHON_MISSING, DENIED, TIMED_OUT)
+FAILED = Rule(
+    "audit.failed",
+    stage=Stage.ACCESS,
+    bars=Bars.NOTHING,
+    installer="fails",
+    advice=Advice("inventory", "Define the variable, open its vault or install the plugin that the error names."),
+    commands=(on_controller("{ansible} -m ping"),),
+    doc=Doc(
+        title="Ansible could not run the audit",
+        sees="The host's status is `unknown`, with Ansible's own error.",
+        why="One of the host's variables is undefined or in a locked vault, or its connection plugin is absent.",
+        rule="Unknown. The other hosts are audited and fixed as usual. A wrong value, by contrast, stops the run.",
+    ),
+)
+
+RULES = (PYTHON_MISSING, DENIED, TIMED_OUT, FAILED)
 _MOST_TOPICS_APART = 2
 
 
@@ -69,6 +84,12 @@ class CannotAudit(Exception):
     @property
     def finding(self) -> Finding:
         return unknown(DENIED, str(self))
+
+
+class TaskFailed(CannotAudit):
+    @property
+    def finding(self) -> Finding:
+        return Finding(FAILED, "unknown", str(self), (), Fix(FAILED.advice.text, where="inventory"))
 
 
 class UnfitPython(CannotAudit):

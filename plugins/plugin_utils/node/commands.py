@@ -13,6 +13,7 @@ from ...module_utils.host.scrub import scrub
 from ...module_utils.node.kubelet_launch import DEFAULT_ROOT
 from ...module_utils.node.system import OPTIONAL_PROGRAMS
 from ..model.command import Command, Place, on_node
+from ..model.patterns import exactly
 from .node import KUBELET, RUNTIME, SYSTEM, Node
 from .runtime.facts import configured_by
 
@@ -96,7 +97,7 @@ def _names(node: Node) -> dict[str, str]:
         values.update(
             runtime=service["unit"]["name"] if service else values["kubelet"], cni=node.runtime["cni_directory"]
         )
-    host, reach = node.intent.host_name or "NODE", node.intent.reach
+    host, reach = exactly(node.intent.host_name or "NODE"), node.intent.reach
     lines = {
         name: ["ansible-playbook", *reach, "--become", f"kubeready.node.{name}", "--limit", host]
         for name in ("audit", "remediate", "container_host")

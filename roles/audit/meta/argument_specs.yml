@@ -9,7 +9,7 @@ argument_specs:
     # Choices would refuse other letter cases, and a float an empty value.
     options:
       kubeready_fail_on:
-        description: V(never), V(blocker) or V(warning). By default, V(never) for an audit, else V(blocker).
+        description: V(never), V(blocker), V(warning) or V(new). By default, V(never) for an audit, else V(blocker).
         type: str
       kubeready_target_version:
         description: Also judge for this Kubernetes version, such as V(1.35) or V(v1.35.2).

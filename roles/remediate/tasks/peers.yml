@@ -7,3 +7,5 @@
     peer: "{{ item }}"
   delegate_to: "{{ item }}"
   loop: "{{ query('kubeready.node.run_hosts', 'peers') }}"
+  # One that cannot be asked counts as unwell.
+  ignore_errors: true # noqa: ignore-errors

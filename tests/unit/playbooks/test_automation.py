@@ -32,10 +32,12 @@ def test_slices_under_ansible_runner_merge_into_one_report(tmp_path, closed_port
     variables = {
         "kubeready_reports": "slice-*/out, third.json",
         "kubeready_report_dir": "all",
+        "kubeready_fail_on": "blocker",
         "kubeready_query": "values(hosts)[?cause=='python.missing'].name",
     }
-    merged = command(tmp_path, "ansible-playbook", "kubeready.node.merge", "-e", json.dumps(variables))
-    assert merged.returncode == 0, merged.stdout
+    limited = ("-i", "x,y", "--limit", "y")
+    merged = command(tmp_path, "ansible-playbook", "kubeready.node.merge", *limited, "-e", json.dumps(variables))
+    assert (merged.returncode, "a: python.missing: Ansible finds" in merged.stdout) == (2, True), merged.stdout
     assert "4 hosts: 3 blocked, 1 unreachable" in merged.stdout
     assert json.dumps(["a", "c"], indent=2) in merged.stdout
     assert MARKUP in merged.stdout

@@ -14,7 +14,7 @@ THIS_MACHINE = f"ansible_connection=local ansible_python_interpreter={sys.execut
 NO_PYTHON = "ansible_connection=local ansible_python_interpreter=/nowhere/python3"
 
 
-def command(directory, program, *arguments, collections=PROJECT / ".collections", programs=OWN_ANSIBLE):
+def command(directory, program, *arguments, collections=PROJECT / ".collections", programs=OWN_ANSIBLE, **streams):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
     environment["ANSIBLE_INJECT_FACT_VARS"] = "false"
     if collections:
@@ -23,9 +23,7 @@ def command(directory, program, *arguments, collections=PROJECT / ".collections"
         [programs / program, *map(str, arguments)],
         cwd=directory,
         env={**environment, "ANSIBLE_HOME": str(directory / "home")},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        **{"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, **streams},
         text=True,
         check=False,
     )

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
 from ...model.errors import BadInput
 from ...report.files import report_directory
 from ...report.query import compile_query
@@ -12,14 +10,14 @@ from ..roll import Roll, batch_sizes
 from ..run_store import RunStore
 from ..selection import Inventory, Selection
 from ..task import Task
+from ..unexamined import Purpose
 from .undoing import Undoing
 
-Purpose = Literal["audit", "change", "rollback"]
 
-
-def plan_run(task: Task, inventory: Inventory, purpose: Purpose, is_named: bool) -> None:
+def plan_run(task: Task, inventory: Inventory, purpose: Purpose, is_named: bool) -> dict[str, str]:
+    """Return the chosen hosts that no play can have, each with the reason."""
     options = task.session.options
-    if purpose != "audit":
+    if purpose in ("change", "rollback"):
         Kubectl.of(options)
     hosts = inventory.select(task.variable("kubeready_hosts"))
     for variable, host in (("containerd_donor", options.intent.donor), ("control_plane", options.control_plane)):
@@ -35,11 +33,16 @@ def plan_run(task: Task, inventory: Inventory, purpose: Purpose, is_named: bool)
         # The log of `container_host` lies on the hypervisor.
         others = set(inventory.within_limit) - set(hosts)
         hosts += [name for name, guests in guests_of.items() if name in others and not set(guests).isdisjoint(hosts)]
+    unloadable = {host: reason for host in hosts if (reason := inventory.why_unloadable(host))}
+    hosts = [host for host in hosts if host not in unloadable]
+    if not hosts:
+        raise BadInput("; ".join(f"{host}: {reason}" for host, reason in unloadable.items()))
     selection = Selection(task.store)
     selection.hosts.put(hosts)
     selection.ungrouped.put(inventory.ungrouped(hosts))
     selection.is_named.put(is_named)
     Roll(task.store).begin(batch_sizes(options, len(hosts)), inventory.control_planes())
+    return unloadable
 
 
 def hosts_of_play(store: RunStore, name: str) -> list[str]:

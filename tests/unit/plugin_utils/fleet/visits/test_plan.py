@@ -26,7 +26,8 @@ def store(tmp_path):
     ],
 )
 def test_a_rollback_takes_in_the_hypervisors_of_its_hosts_within_the_limit(store, purpose, limit, selected):
-    inventory = Inventory(GROUPS, limit, lambda pattern, groups: groups[pattern], {"a": "pve1", "b": "pve2"}.get)
+    hypervisors = {"a": "pve1", "b": "pve2"}
+    inventory = Inventory(GROUPS, limit, lambda pattern, groups: groups[pattern], hypervisors.get, {}.get)
     plan_run(Task("a", Session(None, read_options({}.get, []), "run"), store, {}.get), inventory, purpose, False)
     assert hosts_of_play(store, "selected") == selected
     assert hosts_of_play(store, "ungrouped") == [host for host in selected if host in GROUPS["kube_node"]]
