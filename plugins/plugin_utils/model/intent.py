@@ -51,6 +51,11 @@ class Intent:
             return Sourced(self.variables[name], f"inventory variable {name}")
         return self.stated(FORMER_NAMES[name]) if name in FORMER_NAMES else None
 
+    def can_read(self, name: str) -> bool:
+        if name in FORMER_NAMES and name not in self.variables and not self.can_read(FORMER_NAMES[name]):
+            return False
+        return name not in self.unreadable
+
     def kubespray(self, name: str) -> Sourced | None:
         """Return a Kubespray variable, or its default on a host that Kubespray manages."""
         default = Sourced(DEFAULTS[name], f"Kubespray's default for {name}")

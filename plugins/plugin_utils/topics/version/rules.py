@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...model.command import on_node
+from ...model.command import KUBELET_LOG
 from ...model.releases import NEWEST_CONTAINERD, NEWEST_KUBERNETES, NEWEST_KUBESPRAY
 from ...model.rule import Advice, Bars, Doc, Rule, Stage
 
@@ -12,7 +12,7 @@ TOO_NEW = Rule(
     bars=Bars.NOTHING,
     installer="breaks",
     advice=Advice("manual", "Read its release notes, or upgrade this collection."),
-    commands=(on_node("kubelet --version"),),
+    commands=(KUBELET_LOG,),
     doc=Doc(
         title="A release is newer than the collection's tables",
         sees="Nothing. The verdict is less sure than on an older release.",
