@@ -52,8 +52,10 @@ bench: dev
 fixtures: dev
 	$(BIN)/pytest -q --save tests/lab/save_facts.py tests/lab/test_incidents.py $(ARGS)
 
+## Write the collection's archive and the command's wheel to dist/.
 build: .venv/run.stamp
 	$(BIN)/ansible-galaxy collection build --force --output-path dist
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 
 ## CORE=2.16 keeps .venv on that ansible-core from then on.
 dev: .venv/dev.stamp $(LINK)

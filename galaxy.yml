@@ -16,6 +16,7 @@ build_ignore:
   - Makefile
   - ansible.cfg
   - bench
+  - command
   - dist
   - molecule
   - pyproject.toml

@@ -2,13 +2,15 @@
 
 import argparse
 
-from . import fleet, long_log, one_node, saved_hosts
+from . import fleet, long_log, one_node, saved_hosts, start_up
 
 PARTS = {
     "saved": saved_hosts.measure,
     "log": long_log.measure,
     "fleet": fleet.measure,
     "node": one_node.measure_healthy,
+    "mitogen": one_node.measure_mitogen,
+    "start": start_up.measure,
     "joined": one_node.measure_joined,
     "burden": one_node.measure_burdened,
 }

@@ -3,6 +3,8 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 
 from lab import kubeadm, vm
@@ -16,6 +18,10 @@ _READY = "1 host: 1 ready"
 
 
 _AUDIT = Play(AUDIT, INVENTORY, _READY)
+_MITOGEN = {
+    "ANSIBLE_STRATEGY_PLUGINS": str(files("ansible_mitogen") / "plugins/strategy"),
+    "ANSIBLE_STRATEGY": "mitogen_linear",
+}
 
 
 @contextmanager
@@ -42,6 +48,13 @@ def measure_healthy(rounds: int) -> Iterator[Row]:
     ours, stock = taken["remediate"], taken["stock"]
     measured = f"{ours:.1f} s beside {stock:.1f} s: {stock / ours:.1f}x faster"
     yield Row("`remediate` of that node, beside stock modules", measured, "at least 8x faster", stock >= 8 * ours)
+
+
+def measure_mitogen(rounds: int) -> Iterator[Row]:
+    with _healthy_node():
+        _AUDIT.seconds()
+        taken = medians({"plain": _AUDIT, "mitogen": replace(_AUDIT, settings=_MITOGEN)}, rounds)
+    yield at_most("`audit` of a healthy node under Mitogen, beside without", taken["mitogen"], taken["plain"], 1)
 
 
 def measure_joined(rounds: int) -> Iterator[Row]:

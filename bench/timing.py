@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lab.ansible_environment import ansible_environment
@@ -31,13 +31,15 @@ class Play:
     playbook: str
     inventory: Path
     must_print: str = ""
+    settings: Mapping[str, str] = field(default_factory=dict)
+    """Ansible's, as environment variables."""
 
     def seconds(self) -> float:
         """All share the project's ansible.cfg, and so its forks and pipelining. A run that changes anything is void."""
         command = [str(Path(sys.executable).with_name("ansible-playbook")), "-i", str(self.inventory), self.playbook]
-        began = time.monotonic()
+        environment, began = {**ansible_environment(), **self.settings}, time.monotonic()
         done = subprocess.run(
-            command, env=ansible_environment(), stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
+            command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
         )
         seconds = time.monotonic() - began
         if done.returncode or self.must_print not in done.stdout or "\nchanged: " in done.stdout:

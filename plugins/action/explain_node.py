@@ -8,6 +8,7 @@ from urllib.parse import quote
 from ..module_utils.node.logs import probe_logs
 from ..plugin_utils.ansible.explaining import ExplainAction
 from ..plugin_utils.logs.sources import Source, UnusableLog, of_text
+from ..plugin_utils.model.intent import Intent
 from ..plugin_utils.node.procedure import ModuleResult
 
 
@@ -16,6 +17,9 @@ class ActionModule(ExplainAction):
 
     def perform(self) -> ModuleResult:
         return self.explain(f"{self.host_name}: ", f"explain-{quote(self.host_name, safe='')}.json")
+
+    def intent(self) -> Intent:
+        return self.addressed(Intent())
 
     def sources(self) -> list[Source]:
         logs = self.session().ask(lambda survey: survey.ask(probe_logs))

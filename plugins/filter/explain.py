@@ -56,6 +56,9 @@ _value:
       description: Findings as in a report, the cause first. One that the log cannot decide has C(candidates).
       type: list
       elements: dict
+    works:
+      description: Whether the log shows that things work, with no error since.
+      type: bool
     recognised:
       description: Whether the text holds a log at all. If not, a null cause does not mean health.
       type: bool

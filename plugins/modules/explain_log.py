@@ -54,6 +54,10 @@ findings:
   returned: success
   type: list
   elements: dict
+works:
+  description: Whether the log shows that things work, with no error since.
+  returned: success
+  type: bool
 recognised:
   description: Whether the file holds a log at all. If not, a null cause does not mean health.
   returned: success

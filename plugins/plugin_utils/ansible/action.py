@@ -31,7 +31,7 @@ from ..node.procedure import ModuleResult
 from ..report.entry import Entry
 from .command_line import refuse_stray_words
 from .private import Action
-from .terminal import progress, warn
+from .terminal import IS_UNDER_COMMAND, progress, warn
 from .variables import Variables, plain
 
 INTENT_ARGUMENTS = {
@@ -89,15 +89,22 @@ class NodeAction(Action):
         names = (name for name, value in self.variables.items() if not isinstance(value, Mapping))
         for text in (*misspelt_variables(names), *misspelt_network_plugin(options.intent.network_plugin)):
             warn(text)
-        intent = replace(options.intent, host_name=self.host_name, reach=self._reach(), kubeconfig=options.kubeconfig)
-        return replace(options, intent=intent)
+        return replace(options, intent=self.addressed(replace(options.intent, kubeconfig=options.kubeconfig)))
+
+    def addressed(self, intent: Intent) -> Intent:
+        """Add what it takes to spell a command for this host."""
+        sources = plain(self.variables.get("ansible_inventory_sources") or [])
+        # An inventory's own connection must not be forced on its other hosts.
+        is_bare = self.is_local and not self.is_delegated and sources == [f"{self.host_name},"]
+        reach = (*(word for source in sources for word in ("-i", source)), *(("-c", "local") * is_bare))
+        return replace(intent, host_name=self.host_name, reach=reach, by_command=IS_UNDER_COMMAND)
 
     def unexamined(self, host: str, reason: str, purpose: Purpose) -> tuple[Entry, str | None]:
         try:
             fail_on = str(self.variable("kubeready_fail_on") or "").strip().lower() or None
         except Undecidable:
             fail_on = "blocker"
-        return unexamined(reason, purpose, fail_on, Intent(host_name=host, reach=self._reach()))
+        return unexamined(reason, purpose, fail_on, replace(self.addressed(Intent()), host_name=host))
 
     def report_dropouts(self, purpose: Purpose) -> None:
         """A variable that cannot be read ends a host at its first task, which may come before any of ours."""
@@ -105,12 +112,6 @@ class NodeAction(Action):
         for host in set(self.variables["ansible_play_hosts_all"]) - set(self.variables["ansible_play_hosts"]):
             if not collected.has(host) and (reason := self.variables_of(host).fault("ansible_", "kubeready_")):
                 collected.add_absent(host, *self.unexamined(host, reason, purpose))
-
-    def _reach(self) -> tuple[str, ...]:
-        sources = plain(self.variables.get("ansible_inventory_sources") or [])
-        # An inventory's own connection must not be forced on its other hosts.
-        is_bare = self.is_local and not self.is_delegated and sources == [f"{self.host_name},"]
-        return (*(word for source in sources for word in ("-i", source)), *(("-c", "local") * is_bare))
 
     def session(self) -> Session:
         return Session(

@@ -55,6 +55,12 @@ def of_bytes(content: bytes) -> Source:
     return Source("", _decoded(io.BytesIO(content), "the log"))
 
 
+def of_pipe(stream: BinaryIO) -> Source:
+    content, name = stream.read(MAX_BYTES + 1), "standard input"
+    _check_size(len(content), name)
+    return Source("", _unless_blank(_decoded(io.BytesIO(content), name), name))
+
+
 def of_paths(paths: list[str]) -> list[Source]:
     """Return the files, and those in the folders, with each log's rotated files ahead of it."""
     found = {file: file == Path(path) for path in paths for file in _files(Path(path))}

@@ -18,6 +18,7 @@ from .node import KUBELET, RUNTIME, SYSTEM, Node
 from .runtime.facts import configured_by
 
 PROGRAM = re.compile(r"(?:^|\| |&& |\$\()([a-z][\w-]*)(?= |$)")
+_SUBCOMMANDS = {"audit": "audit", "remediate": "fix", "container_host": "container-host"}
 # With its version, or apt would upgrade it.
 _DEB_OWNER = "dpkg -S {} | cut -d: -f1 | xargs -r dpkg-query -W -f '${{Package}}=${{Version}} '"
 _RPM_OWNER = "$(rpm -qf --qf '%{{NAME}}' {})"
@@ -99,8 +100,10 @@ def _names(node: Node) -> dict[str, str]:
         )
     host, reach = exactly(node.intent.host_name or "NODE"), node.intent.reach
     lines = {
-        name: ["ansible-playbook", *reach, "--become", f"kubeready.node.{name}", "--limit", host]
-        for name in ("audit", "remediate", "container_host")
+        name: ["kubeready", subcommand, *reach, host]
+        if node.intent.by_command
+        else ["ansible-playbook", *reach, "--become", f"kubeready.node.{name}", "--limit", host]
+        for name, subcommand in _SUBCOMMANDS.items()
     }
     lines["container_host"][-1] += f",{node.intent.hypervisor}"
     lines["inventory"] = [word for word in reach if word not in ("-c", "local")]

@@ -9,6 +9,7 @@ from typing import Any
 from ...logs.records import Record
 from ...logs.sources import Source, of_text
 from ...model.command import remediate
+from ...model.intent import Intent
 from ...model.programs import Program
 from ...model.signature import Weight
 from ...node.commands import spell
@@ -22,7 +23,8 @@ def explain(text: str) -> dict[str, Any]:
     return explain_all([of_text(text)])
 
 
-def explain_all(sources: Iterable[Source]) -> dict[str, Any]:
+def explain_all(sources: Iterable[Source], intent: Intent | None = None) -> dict[str, Any]:
+    """`intent` only says how commands are spelled."""
     assessment = assess(sources)
     matches = rank([*assessment.matches, *unexplained_ends(assessment)])
     if not any(match.blocks for match in matches):
@@ -37,9 +39,10 @@ def explain_all(sources: Iterable[Source]) -> dict[str, Any]:
         "cause": cause.rule.id if cause else None,
         "summary": cause.summary if cause else _without_cause(assessment, recognised),
         "recognised": recognised,
+        "works": recognised and not cause and assessment.shows_life and not _standing_errors(assessment),
         "programs": sorted(program.value for program in writers - {Program.KUBECTL}),
         "ends_mid_start": assessment.ends_mid_start,
-        "findings": [_finding(match) for match in _with_implied(matches)],
+        "findings": [_finding(match, Node.unseen(intent)) for match in _with_implied(matches)],
         "fatal_lines": [_cite(record) for record in last_words] if recognised else [],
         "history": [{"id": match.rule.id, **_observation(match)} for match in assessment.history],
     }
@@ -53,13 +56,17 @@ def _last_resort(assessment: Assessment) -> list[Match]:
 def _without_cause(assessment: Assessment, recognised: bool) -> str:
     if not recognised:
         return "no log of Kubernetes, its runtimes, its network plugins, its installers or the kernel was recognised"
-    if errors := [record for _, record, _ in present_errors(assessment) if record.is_error]:
+    if errors := _standing_errors(assessment):
         return f"things worked, and no success follows this error, which may be a hiccup: {error_of(errors[-1])}"
     if assessment.shows_life:
         return "the log shows no present failure"
     if own := next((each.pods_own_error for each in assessment.current if each.pods_own_error), None):
         return f"a pod fails for a reason of its own, and nothing shows whether the node works: {error_of(own)}"
     return "the log tells neither why the node would fail nor that it works; kubeready.node.audit looks at the node"
+
+
+def _standing_errors(assessment: Assessment) -> list[Record]:
+    return [record for _, record, _ in present_errors(assessment) if record.is_error]
 
 
 def _with_implied(matches: list[Match]) -> Iterator[Match]:
@@ -72,7 +79,7 @@ def _with_implied(matches: list[Match]) -> Iterator[Match]:
             yield replace(match, rules=(wider,), where="manual", fix=f"This follows from {match.rule.id}; fix that.")
 
 
-def _finding(match: Match) -> dict[str, Any]:
+def _finding(match: Match, node: Node) -> dict[str, Any]:
     needs = match.rule.advice.needs if match.where == "node" else ()
     commands = [remediate(*needs)] if match.where == "node" else match.rule.commands
     finding = {
@@ -85,7 +92,7 @@ def _finding(match: Match) -> dict[str, Any]:
             "where": match.where,
             "needs": list(needs),
             "text": match.fix,
-            "commands": spell(commands, Node.unseen()),
+            "commands": spell(commands, node),
         },
     }
     if len(match.rules) > 1:
