@@ -5,6 +5,17 @@
   vars:
     select_hosts_purpose: gate
 
+- name: Explain the nodes' own logs
+  hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
+  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
+  gather_facts: false
+  tags: always
+  tasks:
+    - name: Name the cause
+      kubeready.node.explain_node:
+        report_dir: "{{ kubeready_report_dir | default('') }}"
+      register: kubeready_node_explanation
+
 - name: Explain a log
   hosts: "{{ query('kubeready.node.run_hosts', 'controller') }}"
   strategy: "{{ lookup('kubeready.node.run_strategy') }}"
@@ -21,14 +32,3 @@
       vars:
         ansible_become: false
       register: kubeready_explanation
-
-- name: Explain the nodes' own logs
-  hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
-  strategy: "{{ lookup('kubeready.node.run_strategy') }}"
-  gather_facts: false
-  tags: always
-  tasks:
-    - name: Name the cause
-      kubeready.node.explain_node:
-        report_dir: "{{ kubeready_report_dir | default('') }}"
-      register: kubeready_node_explanation

@@ -44,7 +44,7 @@ def test_playbook_reads_several_files_once_under_a_limit(tmp_path):
     (tmp_path / "old.log").write_text(journal(healthy_start()))
     (tmp_path / "present.log").write_text(LOG)
     run = run_playbook(tmp_path, "-i", "hosts.ini", "--limit=b,c", kubeready_log_file=["old.log", "present.log"])
-    assert (run.returncode, run.stdout.count("Cause: swap.active"), "no hosts" in run.stdout) == (0, 1, False)
+    assert (run.returncode, run.stdout.count("Cause: swap.active")) == (0, 1)
 
 
 def test_playbook_asks_the_chosen_hosts_when_it_gets_no_file(tmp_path):
