@@ -69,6 +69,21 @@ report:
       type: list
       elements: dict
       version_added: 1.1.0
+    profile:
+      description: By part and name, the versions, settings, sysctls and modules that are compared between nodes.
+      returned: when a module could run on the host
+      type: dict
+      version_added: 1.1.0
+    certificates:
+      description: By file, when each certificate ends.
+      returned: when a module could run on the host
+      type: dict
+      version_added: 1.1.0
+    baseline:
+      description: The ids that are C(new) and C(gone), and the C(status) that the host had.
+      returned: with C(kubeready_baseline)
+      type: dict
+      version_added: 1.1.0
     node:
       description: What kind of node it is.
       returned: when a module could run on the host
