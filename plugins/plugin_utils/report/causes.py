@@ -99,7 +99,6 @@ def comparisons(entries: Mapping[str, Entry]) -> dict[str, dict[str, list[str]]]
     since = {name: entry["baseline"] for name, entry in entries.items() if "baseline" in entry}
     lost = [name for name, each in since.items() if entries[name]["status"] == "unreachable" != each["status"]]
     return {
-        "Unlike their ready peers": _commonest_first(unlike),
         "New since the baseline": _commonest_first(
             [
                 *((key, name) for name, each in since.items() for key in each["new"]),
@@ -109,6 +108,7 @@ def comparisons(entries: Mapping[str, Entry]) -> dict[str, dict[str, list[str]]]
         "Gone since the baseline": _commonest_first(
             (key, name) for name, each in since.items() for key in each["gone"]
         ),
+        "Unlike their ready peers": _commonest_first(unlike),
     }
 
 

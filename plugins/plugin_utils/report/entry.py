@@ -207,7 +207,7 @@ def _intent(node: Node) -> dict[str, Any]:
         intent["proxy_mode"] = node.proxy_mode._asdict()
         intent["network_plugin"] = node.network_plugin._asdict()
     if node.intent.in_kubespray_groups:
-        known = {name: node.intent.kubespray(name) for name in INTENT_DEFAULTS if name not in node.intent.unreadable}
+        known = {name: node.intent.kubespray(name) for name in INTENT_DEFAULTS if node.intent.can_read(name)}
         intent["kubespray"] = {name: sourced._asdict() for name, sourced in known.items() if sourced}
     return intent
 

@@ -28,7 +28,7 @@ def blocks(entries: Mapping[str, Entry]) -> Iterator[tuple[str, list[str]]]:
 
 
 def next_step(entries: Mapping[str, Entry]) -> str | None:
-    """After an audit, point to the playbook that applies the automatic fixes."""
+    """After an audit, point to the commands that apply the automatic fixes."""
     audited = [entry for entry in entries.values() if "remediation" not in entry and entry.get("preflight") != "go"]
     findings = [
         finding
@@ -38,11 +38,9 @@ def next_step(entries: Mapping[str, Entry]) -> str | None:
     ]
     guests = [entry for entry in audited if entry.get("node", {}).get("container") == "lxc"]
     if any(finding["fix"]["where"] == "host" for entry in guests for finding in entry["findings"]):
-        return (
-            "The playbook kubeready.node.container_host works on the hypervisor; remediate then does each plain `fix:`."
-        )
+        return "Run the command for the hypervisor first, and then that of each plain `fix:`."
     if any(finding["fix"]["where"] == "node" for finding in findings):
-        return "The playbook kubeready.node.remediate applies each plain `fix:`; --check --diff shows its plan first."
+        return "Each plain `fix:` is automatic: run the command under it, with --check first to see its plan."
     return None
 
 
@@ -57,8 +55,8 @@ def _headline(entry: Entry) -> str:
     if entry["status"] == "unreachable":
         return f"UNREACHABLE: {entry.get('error')}"
     if outlook(entry) != "ready":
-        first = _leading(entry)
-        return f"{outlook(entry).upper()} by {first['id']}: {first['summary']}"
+        first, caution = _leading(entry), ", DO NOT REBOOT," * ("reboot_check" in entry)
+        return f"{outlook(entry).upper()}{caution} by {first['id']}: {first['summary']}"
     if "node" not in entry:
         return "READY for Kubespray to install Python; nothing else could be checked"
     node = entry.get("node", {})
@@ -66,6 +64,8 @@ def _headline(entry: Entry) -> str:
     if node.get("distribution"):
         kubelet = f"{node['distribution']}: the host is checked, not its flags, certificates or API server"
     parts = [_KUBELET_STATES.get(node.get("kubelet_state", ""), kubelet), node.get("runtime")]
+    if "reboot_check" in entry:
+        parts.append(f"would come back{f' with kernel {kernel}' if (kernel := node.get('next_kernel')) else ''}")
     warnings = sum(each["severity"] == "warning" and is_open(each) for each in entry["findings"])
     caveat = f", with {warnings} warning{'' if warnings == 1 else 's'}" if warnings else ""
     return f"READY{caveat} ({', '.join(part for part in parts if part)})"

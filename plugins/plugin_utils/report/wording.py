@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from ..model.account import Step
+from .changes import RecentChange
 from .entry import Difference, Entry, FindingEntry, Remediation
 
 _WHERE = {
@@ -49,16 +51,25 @@ def commands(finding: FindingEntry) -> Iterator[str]:
 
 def context(entry: Entry) -> Iterator[str]:
     """What was seen to work, the Node's conditions where one is amiss, and and what changed before the failure."""
-    proof: Mapping[str, object] = entry.get("proof", {})
-    if any(isinstance(proof.get(name), bool) for name in _PROOFS):
-        states: dict[object, str] = {True: "yes", False: "NO", None: "not looked at"}
-        yield f"  proof: {', '.join(f'{title} {states[proof[name]]}' for name, title in _PROOFS.items())}"
+    if any(seen is not None for _, seen, _ in proofs(entry)):
+        states = {True: "yes", False: "NO", None: "not looked at"}
+        yield f"  proof: {', '.join(f'{title} {states[seen]}' for title, seen, _ in proofs(entry))}"
     conditions = entry.get("node", {}).get("conditions", {})
     if any((condition["status"] == "True") != (kind == "Ready") for kind, condition in conditions.items()):
         yield "  conditions: " + ", ".join(f"{kind}={condition['status']}" for kind, condition in conditions.items())
     if changes := entry.get("recent_changes", [])[:_NAMES_SHOWN]:
         yield "  changed before:"
-        yield from (f"    {change['at']} {change['kind']}: {change['what']}" for change in changes)
+        yield from (f"    {recent_change(change)}" for change in changes)
+
+
+def proofs(entry: Entry) -> Iterator[tuple[str, bool | None, str]]:
+    """Yield each one's title, whether it was seen to work, and why it was not looked at."""
+    proof: Mapping[str, Any] = entry.get("proof", {})
+    return ((title, proof[name], proof["reasons"].get(name, "")) for name, title in _PROOFS.items() if name in proof)
+
+
+def recent_change(change: RecentChange) -> str:
+    return f"{change['at']} {change['kind']}: {change['what']}"
 
 
 def comparisons(entry: Entry) -> Iterator[str]:
@@ -70,7 +81,7 @@ def comparisons(entry: Entry) -> Iterator[str]:
 
 
 def difference(each: Difference) -> str:
-    return f"{each['what']} is {each['here']}, and {each['peers']} on {each['agreeing']} of {each['of']}"
+    return f"{each['what']}: {each['here']} here, {each['peers']} on {each['agreeing']} of {each['of']}"
 
 
 def since_baseline(entry: Entry) -> str:

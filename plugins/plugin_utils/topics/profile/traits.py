@@ -25,7 +25,9 @@ def _kubelet(node: Node) -> dict[str, object]:
         return {}
     as_settings = " ".join(config["origins"].values())
     flags = {f"--{flag['name']}": flag["value"] for flag in config["flags"] if f"(--{flag['name']})" not in as_settings}
-    return {name: value for name, value in (*_flat(config["settings"]), *flags.items()) if name not in _OWN_SETTINGS}
+    values = (*_flat(config["settings"]), *flags.items())
+    # kubeadm writes 0s for a duration that is left at its default.
+    return {name: value for name, value in values if name not in _OWN_SETTINGS and value != "0s"}
 
 
 def _versions(node: Node) -> dict[str, object]:
@@ -67,9 +69,9 @@ def _flat(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[st
 
 SYSTEM = Traits("system", _system)
 VERSIONS = Traits("version", _versions)
-KUBELET = Traits("kubelet", _kubelet)
 RUNTIME = Traits("runtime", _runtime)
 RUNTIME_SETTINGS = Traits("runtime setting", _runtime_settings)
 CGROUPS = Traits("cgroup", _cgroups)
 SYSCTLS = Traits("sysctl", _sysctls)
 MODULES = Traits("module", _modules)
+KUBELET = Traits("kubelet", _kubelet)

@@ -48,7 +48,7 @@ def test_each_finding_has_commands_and_none_with_a_program_that_the_node_lacks(n
 
 def test_an_automatic_fix_is_the_whole_line_with_its_limit_and_consent():
     assert lines("addresses-leaked") == [
-        "ansible-playbook -i 'my hosts.ini' --become kubeready.node.remediate --limit 'node 7'"
+        "ansible-playbook -i 'my hosts.ini' --become kubeready.node.remediate --limit 'node 7,'"
         " -e kubeready_allow=runtime_state"
     ]
 

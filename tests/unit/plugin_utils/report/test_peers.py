@@ -32,6 +32,10 @@ def test_a_value_that_works_on_a_peer_or_that_peers_do_not_share_is_no_differenc
     assert differences(node("swap_on", providerID="aws:///a"), node("healthy", providerID="aws:///b")) == {}
 
 
+def test_a_duration_of_zero_is_no_setting():
+    assert differences(node("swap_on"), node("healthy", syncFrequency="0s")) == {}
+
+
 def test_what_could_not_be_read_is_no_difference():
     unread = node("swap_on")
     del unread["sections"]["kernel_modules"]
@@ -50,4 +54,4 @@ def test_a_control_plane_is_held_against_control_planes():
 def test_a_fleet_shows_each_difference_once():
     entries = {f"ok-{number}": entry_of(node("healthy")) for number in range(10)}
     lines = printed({**entries, "a": entry_of(node("swap_on", "6.2")), "b": entry_of(node("swap_on", "6.2"))})
-    assert "    system kernel is 6.2, and 6.1.0-40 on 10 of 10 (2 hosts: a, b)" in lines
+    assert "    system kernel: 6.2 here, 6.1.0-40 on 10 of 10 (2 hosts: a, b)" in lines

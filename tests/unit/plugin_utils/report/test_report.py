@@ -28,7 +28,7 @@ def test_the_first_line_has_the_cause_and_evidence_and_fix_follow():
 
 
 def test_remediate_is_suggested_only_where_it_has_work():
-    assert "kubeready.node.remediate" in summary.next_step({"node-1": entry_of("swap_on")})
+    assert "is automatic" in summary.next_step({"node-1": entry_of("swap_on")})
     assert summary.next_step({"node-1": entry_of("healthy")}) is None
 
 
