@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 from .apiserver import guess as apiserver_guess
 from .apiserver import probe as apiserver_probe
+from .boot import probe as boot_probe
 from .certificates import guess as certificates_guess
 from .certificates import probe as certificates_probe
 from .certificates import token as certificates_token

@@ -39,8 +39,9 @@ RULES = _by_id([*access.RULES, *declared(Rule, "*/rules.py")])
 """The deepest cause first."""
 NOTHING_CHECKED = tuple(rule.id for rule in RULES.values() if rule.stage is Stage.ACCESS)
 _ALL_CHECKS: list[Check[Any]] = declared(Check)
-CHECKS = tuple(check for check in _ALL_CHECKS if not check.preflight_only)
+CHECKS = tuple(check for check in _ALL_CHECKS if not check.preflight_only and not check.reboot_only)
 INSTALL_CHECKS = tuple(check for check in _ALL_CHECKS if check.preflight_only)
+REBOOT_CHECKS = tuple(check for check in _ALL_CHECKS if check.reboot_only)
 _DEPTH = {finding_id: depth for depth, finding_id in enumerate(RULES)}
 
 

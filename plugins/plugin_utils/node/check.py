@@ -26,6 +26,7 @@ class Check(Section[F], Generic[F]):
     applies: Callable[[Node], bool] = lambda node: True
     """Where false, nothing is gathered, and the rules neither fail nor pass. It too must not depend on intent."""
     preflight_only: bool = False
+    reboot_only: bool = False
 
 
 class UnderKubespray(NamedTuple):

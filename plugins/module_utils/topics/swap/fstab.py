@@ -2,45 +2,15 @@
 
 from __future__ import annotations
 
-import re
-from typing import Collection, NamedTuple
+from typing import Collection
 
-from ...formats.mountinfo import unescape
+from ...formats.fstab import FIELD, Line, fields_of, parse
 
-# systemd splits on blanks alone, so a carriage return stays part of the last field.
-_FIELD = re.compile(r"[^ \t]+")
-_TAG = re.compile(r"""(UUID|LABEL|PARTUUID|PARTLABEL)=(["']?)(.*)\2""")
-_UNSAFE_FOR_UDEV = re.compile(r"[^\w#+\-.:=@]")
-
-
-class SwapLine(NamedTuple):
-    number: int
-    source: str
-    """As written: a path, or a tag such as UUID=."""
-    options: list[str]
-
-    @property
-    def device(self) -> str:
-        tag = _TAG.fullmatch(self.source)
-        if tag is None:
-            return self.source
-        name = _UNSAFE_FOR_UDEV.sub(lambda match: f"\\x{ord(match.group()):02x}", tag.group(3))
-        return f"/dev/disk/by-{tag.group(1).lower()}/{name}"
-
-    @property
-    def at_boot(self) -> bool:
-        """For systemd the last of auto and noauto wins. Whatever it skips, `swapon -a` skips too."""
-        return [option for option in self.options if option in ("auto", "noauto")][-1:] != ["noauto"]
+SwapLine = Line
 
 
 def swap_lines(content: bytes) -> list[SwapLine]:
-    found = []
-    for number, line in enumerate(content.decode("latin-1").split("\n"), 1):
-        fields = _fields(line)
-        if len(fields) >= 3 and fields[2].rstrip("\r") == "swap":
-            source = unescape(fields[0]).encode("latin-1", "replace").decode(errors="replace")
-            found.append(SwapLine(number, source, fields[3].split(",") if len(fields) > 3 else []))
-    return found
+    return [line for line in parse(content) if line.type == "swap"]
 
 
 def with_swap_noauto(content: bytes) -> bytes:
@@ -57,15 +27,11 @@ def crypttab_with_noauto(content: bytes, devices: Collection[str]) -> bytes:
     """Keep the given /dev/mapper devices from being set up and formatted at each boot."""
     numbers = set()
     for number, line in enumerate(content.decode("latin-1").split("\n"), 1):
-        fields = _fields(line.rstrip("\r"))
+        fields = fields_of(line.rstrip("\r"))
         options = fields[3].split(",") if len(fields) > 3 else []
         if "swap" in options and "noauto" not in options and f"/dev/mapper/{fields[0]}" in devices:
             numbers.add(number)
     return _with_noauto(content, numbers)
-
-
-def _fields(line: str) -> list[str]:
-    return [] if line.lstrip(" \t").startswith("#") else _FIELD.findall(line)
 
 
 def _with_noauto(content: bytes, numbers: Collection[int]) -> bytes:
@@ -75,7 +41,7 @@ def _with_noauto(content: bytes, numbers: Collection[int]) -> bytes:
 
 def _noauto(line: str) -> str:
     line = line.rstrip("\r")
-    fields = list(_FIELD.finditer(line))
+    fields = list(FIELD.finditer(line))
     if len(fields) == 3 or fields[3].group().startswith("#"):
         return f"{line[: fields[2].end()]} noauto 0 0{line[fields[2].end() :]}"
     kept = [option for option in fields[3].group().split(",") if option not in ("", "auto", "noauto")]

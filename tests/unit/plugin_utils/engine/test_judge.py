@@ -1,7 +1,12 @@
 """Verdicts on whole nodes, as the lab saved them."""
 
 import pytest
-from ansible_collections.kubeready.node.plugins.plugin_utils.engine.catalog import CHECKS, INSTALL_CHECKS, RULES
+from ansible_collections.kubeready.node.plugins.plugin_utils.engine.catalog import (
+    CHECKS,
+    INSTALL_CHECKS,
+    REBOOT_CHECKS,
+    RULES,
+)
 from ansible_collections.kubeready.node.plugins.plugin_utils.engine.gather import gather_facts
 from ansible_collections.kubeready.node.plugins.plugin_utils.engine.judge import judge
 from ansible_collections.kubeready.node.plugins.plugin_utils.model.intent import Intent
@@ -142,7 +147,7 @@ def test_the_release_that_drops_a_built_in_cloud_provider_is_named(provider, rel
 
 
 def test_every_id_has_a_check_or_is_known_to_come_another_way():
-    assert set(RULES) - {rule.id for check in (*CHECKS, *INSTALL_CHECKS) for rule in check.rules} == {
+    assert set(RULES) - {rule.id for check in (*CHECKS, *INSTALL_CHECKS, *REBOOT_CHECKS) for rule in check.rules} == {
         *("python.missing", "access.denied", "audit.timed_out"),
         *("identity.duplicate", "clock.skew"),
         *("runtime.stuck", "runtime.apparmor_missing"),
