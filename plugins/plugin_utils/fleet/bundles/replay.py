@@ -1,0 +1,46 @@
+"""Judges saved nodes, with no node."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from ...engine.judge import judge
+from ...engine.options import Options
+from ...model.errors import BadInput, reason_for
+from ...model.intent import Intent
+from ...report.entry import Entry, audit_entry
+from . import archive, bundle
+from .collect import SUFFIX
+
+_REPLACEABLE = ("target", "proxy_mode", "network_plugin", "waivers", "kubeconfig", "by_command")
+
+
+def replay(options: Options) -> dict[str, Entry]:
+    """Of several bundles of one host, the newest stands."""
+    entries = (_replayed(path, options.intent) for path in _paths(options.bundle_dir))
+    return dict(sorted(entries, key=lambda pair: pair[1]["audited_at"]))
+
+
+def _paths(given: str | None) -> list[Path]:
+    if not given:
+        raise BadInput("name a folder of bundles, or one bundle, as in -e kubeready_bundle_dir=bundles")
+    place = Path(given).expanduser()
+    found = sorted(place.glob(f"[!.]*{SUFFIX}")) if place.is_dir() else [place]
+    if files := [path for path in found if path.is_file()]:
+        return files
+    raise BadInput(f"kubeready_bundle_dir: there is no bundle (*{SUFFIX}) at {place}")
+
+
+def _replayed(path: Path, asked: Intent) -> tuple[str, Entry]:
+    """What the operator asks for now takes the place of what was asked for then."""
+    try:
+        node, collected_at = bundle.load(archive.unpack(path))
+        intent = replace(node.intent, **{name: value for name in _REPLACEABLE if (value := getattr(asked, name))})
+        entry = audit_entry(judge(node.facts, intent), replace(node, intent=intent))
+    except BadInput as error:
+        raise BadInput(f"{path} is no usable bundle: {error}") from None
+    # A stranger's file can trip up any line that reads it.
+    except Exception as error:
+        raise BadInput(f"{path} is no usable bundle: its {bundle.NAME} is damaged ({reason_for(error):.200})") from None
+    return intent.host_name, {**entry, "audited_at": collected_at}
