@@ -6,9 +6,14 @@ import argparse
 import sys
 from collections.abc import Callable, Mapping
 
-from . import PROJECT, facts_schema, findings, role_readmes
+from . import PROJECT, facts_schema, findings, paged, role_readmes
 
-GENERATORS: tuple[Callable[[], Mapping[str, str]], ...] = (facts_schema.pages, findings.pages, role_readmes.pages)
+GENERATORS: tuple[Callable[[], Mapping[str, str]], ...] = (
+    facts_schema.pages,
+    findings.pages,
+    paged.pages,
+    role_readmes.pages,
+)
 """Each returns the text of its files, by their path in the project."""
 
 

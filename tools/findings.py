@@ -56,17 +56,17 @@ def pages() -> dict[str, str]:
 
 def _index(rules: list[Rule]) -> str:
     rows = (
-        f"| {_link(rule)} | {rule.doc.title} | {'automatic' if rule.fixers else rule.advice.where} |" for rule in rules
+        f"| {link(rule)} | {rule.doc.title} | {'automatic' if rule.fixers else rule.advice.where} |" for rule in rules
     )
     return "\n".join(("| Id | Fault | Fix |", "|---|---|---|", *rows))
 
 
-def _link(rule: Rule) -> str:
-    return f"[`{rule.id}`](#{rule.id.replace('.', '')})"
+def link(rule: Rule, page: str = "") -> str:
+    return f"[`{rule.id}`]({page}#{rule.id.replace('.', '')})"
 
 
 def _entry(rule: Rule) -> str:
-    doc, deeper = rule.doc, ", ".join(map(_link, rule.follows_from))
+    doc, deeper = rule.doc, ", ".join(map(link, rule.follows_from))
     automatic = f" Or run `remediate` with `kubeready_only={rule.id}`." if rule.fixers else ""
     undo = " ".join(dict.fromkeys(filter(None, map(_what_stays, rule.fixers))))
     paragraphs = (
