@@ -148,7 +148,7 @@ def test_the_release_that_drops_a_built_in_cloud_provider_is_named(provider, rel
 
 def test_every_id_has_a_check_or_is_known_to_come_another_way():
     assert set(RULES) - {rule.id for check in (*CHECKS, *INSTALL_CHECKS, *REBOOT_CHECKS) for rule in check.rules} == {
-        *("python.missing", "access.denied", "audit.timed_out"),
+        *("python.missing", "access.denied", "audit.timed_out", "audit.failed"),
         *("identity.duplicate", "clock.skew"),
         *("runtime.stuck", "runtime.apparmor_missing"),
         *("apiserver.name_unresolved", "apiserver.proxy_fails", "apiserver.name_uncertified"),
