@@ -37,9 +37,11 @@ def test_every_example_runs_under_python_3_8(node: Node) -> None:
     for name, own in reversed(names.items()):
         text = text.replace(name, str(own))
     playbook = node.scratch / "examples.yml"
-    playbook.write_text(json.dumps([{"hosts": node.name, "gather_facts": False, "tasks": yaml.safe_load(text)}]))
+    # So that one run shows every example that fails.
+    play = {"hosts": node.name, "gather_facts": False, "ignore_errors": True, "tasks": yaml.safe_load(text)}
+    playbook.write_text(json.dumps([play]))
     run = node.playbook(playbook, pause_image="localhost/busybox:lab", **PYTHON)
-    assert run.exit_code == 0
+    assert (run.exit_code, "ignored=0" in run.output) == (0, True)
 
     undone = node.playbook("kubeready.node.rollback", kubeready_allow="restart,boot_args", **PYTHON)
     assert (undone.exit_code, undone.changed) == (0, 1)
