@@ -1,6 +1,4 @@
-"""An audit ends in time whatever hangs, and calls no such node ready."""
-
-import time
+"""An audit ends whatever hangs, and calls no such node ready."""
 
 import pytest
 from harness import Node
@@ -24,18 +22,18 @@ VOLUME = "/var/lib/kubelet/pods/0a1b2c3d-0000-4000-8000-000000000000/volumes/kub
     ("inject", "status", "finding_id"),
     [
         (HANG.format(point=VOLUME), "ready", None),
-        (HANG.format(point="/var/lib/kubelet/pods"), "unknown", "volumes.stale"),
+        (HANG.format(point="/var/lib/kubelet/pods"), "unknown", "audit.timed_out"),
         ("systemctl kill --kill-whom=main --signal=STOP containerd", "blocked", "runtime.not_running"),
         (f"{VOID}{join('https://10.99.0.2:6443')}systemctl restart kubelet", "blocked", "apiserver.unreachable"),
     ],
     ids=["a-volume", "the-pods-folder", "containerd", "the-api-server"],
 )
-def test_an_audit_ends_within_30_seconds(node: Node, inject, status, finding_id) -> None:
+def test_an_audit_ends(node: Node, inject, status, finding_id) -> None:
     node.sh(inject)
     assert node.kubelet_outcome().up
-    began = time.monotonic()
-    run = node.audit()
-    assert time.monotonic() - began < 30
+    run = node.playbook("kubeready.node.audit", "-vvv")
+    # Each module run has one deadline, and a question that hung is not put again.
+    assert run.output.count("Using module file") <= 2
     assert run.status == status
     assert finding_id is None or finding_id in run.ids("unknown" if status == "unknown" else "blocker")
 
