@@ -21,13 +21,13 @@ def state(part: str) -> str:
 
 
 def show_parts() -> None:
-    print(f"{'Part':18}{'State':24}Minutes")
+    print(f"{'Part':28}{'State':24}Minutes")
     for part in PARTS:
         results = record.latest(part)
         # The sum of the tests, since a resumed run takes less than the part does.
         timed = [result for test, result in results.items() if test != WHOLE or part in TARGETS]
         minutes = f"{sum(int(result.seconds) for result in timed) / 60:.1f}" if timed else "-"
-        print(f"{part:18}{state(part):24}{minutes:>7}")
+        print(f"{part:28}{state(part):24}{minutes:>7}")
 
 
 def run_part(part: str) -> bool:

@@ -43,11 +43,15 @@ TESTS = {
     "worker-identity": ("test_incidents.py::test_membership",),
     "worker-state": ("test_incidents.py::test_lasting",),
     "control-plane": ("test_incidents.py::test_control_plane",),
-    "worker-repairs": ("test_repairs.py",),
-    "certificates": ("test_repairs.py::test_a_workers_certificate", "test_repairs.py::test_a_control_planes_"),
+    "pod-repairs": ("test_repairs.py",),
+    "kubelet-repairs": ("test_repairs.py::test_a_lost_configuration_",),
+    "worker-certificate": ("test_repairs.py::test_a_workers_certificate",),
+    "control-plane-certificates": ("test_repairs.py::test_a_control_planes_",),
     "limits": ("test_repairs.py::test_a_full_disk_",),
     "commands": ("test_commands.py",),
     "trial": ("test_trial.py", "test_incidents.py::test_explain_"),
+    "installs": ("test_installs.py",),
+    "bundles": ("test_bundles.py",),
     "harness": ("test_harness.py",),
 }
 PARTS = (*TARGETS, *TESTS)

@@ -10,7 +10,7 @@ from lab.paths import INVENTORY
 
 from .node import Node
 
-Manager = Literal["lxc", "lxd"]
+Manager = Literal["lxc", "lxd", "incus"]
 # Kubespray's sample inventory has no k8s_cluster either.
 _GROUPS = "[kube_control_plane]\n{first}\n[etcd]\n{first}\n[kube_node]\n{everyone}\n"
 _NEWER_LXCFS = """[Service]
