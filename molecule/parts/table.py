@@ -2,7 +2,11 @@
 
 SCENARIOS = ("vm", "lxc", "docker", "cluster")
 # These pass or fail as a whole. The values are arguments of make.
-TARGETS = {"browser": ("browser",), **{name: ("scenarios", f"SCENARIOS={name}") for name in SCENARIOS}}
+TARGETS = {
+    "browser": ("browser",),
+    "monitoring": ("monitoring",),
+    **{name: ("scenarios", f"SCENARIOS={name}") for name in SCENARIOS},
+}
 
 _KERNEL_CASE = "test_kernel.py::test_verdict_agrees_with_the_node["
 _CONFIG_CASE = "test_kubelet_config.py::test_kubelet_config["

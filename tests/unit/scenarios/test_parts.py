@@ -40,12 +40,12 @@ def test_a_test_of_no_part_is_refused(table):
         table.part_of("test_novel.py::test_it")
 
 
-def test_every_scenario_and_the_browser_is_a_part(table):
+def test_every_scenario_and_folder_of_tests_is_a_part(table):
     scenarios = {path.parent.name for path in PROJECT.glob("molecule/*/molecule.yml")}
-    assert set(table.TARGETS) == {*scenarios, "browser"}
+    assert set(table.TARGETS) == {*scenarios, "browser", "monitoring"}
     assert len(table.PARTS) == len(set(table.PARTS))
     folders = {path.relative_to(PROJECT).parts[1] for path in PROJECT.glob("tests/**/test_*.py")}
-    assert folders == {"unit", "lab", "browser"}
+    assert folders == {"unit", "lab", "browser", "monitoring"}
 
 
 TABLE = """
