@@ -22,7 +22,7 @@ options:
     description: The checkpoints to consider, in the kubelet's root folder. By default, all.
     type: list
     elements: str
-    choices: [cpu_manager_state, memory_manager_state, allocated_pods_state, dra_manager_state]
+    choices: [cpu_manager_state, memory_manager_state, allocated_pods_state, actuated_pods_state, dra_manager_state]
 """
 
 EXAMPLES = r"""

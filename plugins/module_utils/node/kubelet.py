@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 import time
 from typing import Literal, TypedDict
 
@@ -15,29 +14,24 @@ from ..host.host import Host
 from . import kubelet_startup
 from .distribution import DistributionLaunch, describe_distribution
 from .kubelet_launch import Launch, describe_launch, is_kubelet
+from .kubelet_unit import choose_unit
+from .platforms import Layout, Platform
 from .pod_cgroups import probe_pod_cgroups
 
 State = Literal["absent", "running", "starting", "crash_looping", "failed", "stopped", "masked", "never_started"]
 
-DISTRIBUTION_UNITS = {
-    "k3s.service": "k3s",
-    "k3s-agent.service": "k3s",
-    "rke2-server.service": "rke2",
-    "rke2-agent.service": "rke2",
-    "k0sworker.service": "k0s",
-    "k0scontroller.service": "k0s",
-    "snap.microk8s.daemon-kubelite.service": "microk8s",
-}
-_STARTS_K3S = re.compile(r"^ExecStart=\S*/k3s[\s\\]+(server|agent)\b", re.M)
+# OpenShift runs its kubelet through this, which enters a mount namespace and executes the rest of the line.
+_WRAPPER = "kubenswrapper"
 # A kubelet that has been starting for this long waits for something; watching it for longer tells nothing.
 LONGEST_START_SECONDS = 90
 
 
 class Kubelet(TypedDict):
     state: State
-    distribution: str | None
+    platform: str
     distribution_launch: DistributionLaunch | None
     unit: systemd.Unit
+    rival_units: list[str]
     log: list[str]
     """The latest start attempt of a kubelet that is not running."""
     has_surviving_pods: bool
@@ -52,25 +46,27 @@ class Kubelet(TypedDict):
 
 def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
     """`wait` gives a crash-looping kubelet that many seconds to come up, as after a fix."""
-    distributions = {**dict.fromkeys(_renamed_k3s_units(host), "k3s"), **DISTRIBUTION_UNITS}
-    unit = _choose(systemd.units(host, "kubelet.service", *distributions))
-    distribution = distributions.get(unit["name"])
+    unit, platform, rivals = choose_unit(host)
     if not unit["installed"]:
-        return _without_unit(host, unit)
+        return _without_unit(host, unit, platform)
+    layout = platform.layout
     deadline = time.monotonic() + wait
     state = _state(host, unit, max(wait, host.patience))
     while state == "crash_looping" and time.monotonic() < deadline:
         time.sleep(1)
-        unit = systemd.unit(host, unit["name"])
+        unit = {**systemd.unit(host, unit["name"]), "enabled": unit["enabled"]}
         state = _state(host, unit, deadline - time.monotonic())
-    launch = None if distribution else _launch(host, unit)
+    if state == "never_started" and _is_marked_stopped(host, layout):
+        state = "stopped"
+    launch = None if layout else _launch(host, unit)
     has_changed = launch and service_command.may_change_at_boot(host, unit)
     launch_at_boot = _described(host, service_command.at_boot(host, unit["name"])) if has_changed else None
     return Kubelet(
         state=state,
-        distribution=distribution,
-        distribution_launch=describe_distribution(host, distribution, unit) if distribution else None,
+        platform=platform.name,
+        distribution_launch=describe_distribution(host, platform, layout, unit) if layout else None,
         unit=unit,
+        rival_units=rivals,
         log=[] if state == "running" else systemd.attempt_log(host, unit["invocation"]),
         has_surviving_pods=state != "running" and _pods_run(host),
         restart_pending=is_restart_pending(host, unit),
@@ -80,20 +76,8 @@ def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
     )
 
 
-def _choose(units: list[systemd.Unit]) -> systemd.Unit:
-    """Leftovers are common: RKE2 installs both of its units, and a k3s node may once have had a kubelet."""
-
-    def likelihood(unit: systemd.Unit) -> tuple[bool, ...]:
-        is_enabled_distribution = unit["enabled"] and unit["name"] != "kubelet.service"
-        return unit["active_state"] == "active", is_enabled_distribution, unit["enabled"], unit["installed"]
-
-    return max(units, key=likelihood)
-
-
-def _renamed_k3s_units(host: Host) -> list[str]:
-    """Its installer takes a name for the unit."""
-    paths = host.glob("/etc/systemd/system/k3s-*.service")
-    return [os.path.basename(path) for path in paths if _STARTS_K3S.search(host.read(path) or "")]
+def _is_marked_stopped(host: Host, layout: Layout | None) -> bool:
+    return bool(layout and layout.stop_mark and host.exists(os.path.join(layout.data_dir, layout.stop_mark)))
 
 
 def _state(host: Host, unit: systemd.Unit, patience: float) -> State:
@@ -122,16 +106,20 @@ def _launch(host: Host, unit: systemd.Unit) -> Launch | None:
 
 
 def _described(host: Host, command: service_command.Command) -> Launch | None:
+    if command.argv and os.path.basename(command.argv[0]) == _WRAPPER:
+        start = 2 if command.argv[1:2] == ["--"] else 1
+        command = command._replace(argv=command.argv[start:], origins=command.origins[start:])
     return describe_launch(host, command) if is_kubelet(host, command.argv) else None
 
 
-def _without_unit(host: Host, unit: systemd.Unit) -> Kubelet:
+def _without_unit(host: Host, unit: systemd.Unit, platform: Platform) -> Kubelet:
     """Another init system, or a person, may have started a kubelet."""
     kubelet = Kubelet(
         state="absent",
-        distribution=None,
+        platform=platform.name,
         distribution_launch=None,
         unit=unit,
+        rival_units=[],
         log=[],
         has_surviving_pods=False,
         restart_pending=False,

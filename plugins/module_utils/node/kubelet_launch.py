@@ -82,7 +82,7 @@ def describe_launch(host: Host, command: Command) -> Launch:
         bad_lines=list(command.bad_lines),
         drop_ins_opted_in="KUBELET_CONFIG_DROPIN_DIR_ALPHA" in command.environment,
         config=probe_file(host, config) if config else None,
-        drop_ins=_drop_ins(host, config_dir) if config_dir else [],
+        drop_ins=probe_drop_ins(host, config_dir) if config_dir else [],
         has_joined=_has_joined(host, args),
         last_good=probe_file(host, last_good_of("kubelet")),
     )
@@ -147,14 +147,14 @@ def _locate(host: Host, path: str, word: str) -> str:
     return f"{path}:{numbers[-1]}" if numbers else path
 
 
-def _drop_ins(host: Host, directory: str) -> list[RawFile] | None:
+def probe_drop_ins(host: Host, directory: str) -> list[RawFile] | None:
     if not host.exists(directory):
         return None
     files: list[RawFile] = []
     for name in host.listdir(directory):
         path = os.path.join(directory, name)
         if os.path.isdir(host.path(path)) and not os.path.islink(host.path(path)):
-            files += _drop_ins(host, path) or []
+            files += probe_drop_ins(host, path) or []
         elif name.endswith(".conf"):
             files.append(probe_file(host, path))
     return files

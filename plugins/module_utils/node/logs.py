@@ -28,10 +28,15 @@ def probe_logs(host: Host) -> dict[str, str]:
     logs = {name: host.run(list(command)).out for name, command in COMMANDS.items() if systemd.is_running(host)}
     paths = [path for pattern in _FILES for path in host.glob(pattern)]
     for path in (*paths, *_of_dead_static_pods(host)):
-        with contextlib.suppress(OSError), open(host.path(path), "rb") as file:
-            file.seek(max(os.fstat(file.fileno()).st_size - _TAIL_BYTES, 0))
-            logs[path] = file.read().decode(errors="replace")
+        with contextlib.suppress(OSError):
+            logs[path] = tail_of(host, path)
     return logs
+
+
+def tail_of(host: Host, path: str) -> str:
+    with open(host.path(path), "rb") as file:
+        file.seek(max(os.fstat(file.fileno()).st_size - _TAIL_BYTES, 0))
+        return file.read().decode(errors="replace")
 
 
 def _of_dead_static_pods(host: Host) -> list[str]:

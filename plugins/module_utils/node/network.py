@@ -11,6 +11,9 @@ from typing import Any, TypedDict
 from ..host.host import Host
 
 _CNI_SUFFIXES = (".conf", ".conflist", ".json")
+_OVN_FORWARDING = "/proc/sys/net/ipv4/conf/ovn-k8s-mp0/forwarding"
+# By plugin, the type of IPAM that it serves itself.
+_BUILT_IN_IPAM = {"azure-vnet": "azure-cns"}
 FLANNEL_SUBNET = "/run/flannel/subnet.env"
 
 
@@ -24,7 +27,12 @@ class CniConfig(TypedDict):
     error: str | None
 
 
-class Network(TypedDict):
+class _Optional(TypedDict, total=False):
+    ovn_forwards: bool | None
+    """Whether OVN's management port forwards IPv4. None where there is no such port."""
+
+
+class Network(_Optional):
     proxy_mode: str | None
     proxy_mode_source: str
     cni_directory: str
@@ -34,7 +42,9 @@ class Network(TypedDict):
 
 def probe_network(host: Host, kubelet_root: str, cni_directory: str) -> Network:
     mode, source = _proxy_mode(host, kubelet_root)
+    forwarding = host.read(_OVN_FORWARDING)
     return Network(
+        ovn_forwards=None if forwarding is None else forwarding.strip() == "1",
         proxy_mode=mode,
         proxy_mode_source=source,
         cni_directory=cni_directory,
@@ -102,7 +112,7 @@ def _programs(plugin: dict[str, Any]) -> list[str]:
     programs = [plugin["type"], (plugin.get("ipam") or {}).get("type")]
     if plugin["type"] == "flannel":
         programs = ["flannel", (plugin.get("delegate") or {}).get("type", "bridge"), programs[1] or "host-local"]
-    return [str(program) for program in programs if program]
+    return [str(program) for program in programs if program and program != _BUILT_IN_IPAM.get(plugin["type"])]
 
 
 def _absent_subnet_file(host: Host, plugins: list[dict[str, Any]]) -> str | None:

@@ -12,6 +12,7 @@ from ..host.errors import NodeError
 from ..host.host import Host
 from . import kubelet_startup
 from .cri import probe_cri
+from .platforms import starts_at_boot
 from .runtime_log import complaint
 
 UNMASK, ENABLE = Step("unit", "unmask"), Step("unit", "enable")
@@ -32,7 +33,7 @@ def ensure_service(
     if unit["masked"]:
         _systemctl(change, UNMASK, unit)
         unit = systemd.unit(change.host, name)
-    if enabled and not unit["enabled"]:
+    if enabled and not starts_at_boot(change.host, unit):
         _systemctl(change, ENABLE, unit)
     if state == "restarted" or (state == "started" and unit["active_state"] != "active"):
         restart(change, unit)

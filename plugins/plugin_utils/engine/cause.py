@@ -23,7 +23,7 @@ def with_journal(findings: list[Finding], checked: set[str], node: Node) -> list
     findings = list(findings)
     if fatal and (proved := _proved_by(fatal, findings)):
         findings[findings.index(proved)] = replace(proved, evidence=[*proved.evidence, f"kubelet: {fatal.line}"])
-    elif fatal and not (fatal.rule.settled_by_state and fatal.rule.id in checked):
+    elif fatal and not _is_settled(fatal.rule, checked, node):
         evidence = [f"kubelet: {fatal.line}"]
         findings.append(Finding(fatal.rule, "blocker", fatal.summary, evidence, Fix(fatal.fix), from_log=True))
     return [
@@ -32,6 +32,12 @@ def with_journal(findings: list[Finding], checked: set[str], node: Node) -> list
         else finding
         for finding in findings
     ]
+
+
+def _is_settled(rule: Rule, checked: set[str], node: Node) -> bool:
+    """A distribution's kubelet cannot be asked about its flags, and its runtime is up only while it is."""
+    is_hidden = node.distribution is not None and rule.stage <= Stage.RUNTIME
+    return rule.settled_by_state and rule.id in checked and not is_hidden
 
 
 def is_kubelet_down(finding: Finding) -> bool:

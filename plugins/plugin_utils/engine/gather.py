@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..model.errors import Undecidable
+from ..model.rule import Stage
 from ..node.check import Check
 from ..node.gather import add_section, gather_shared, note_unknown
 from ..node.node import Facts, Node
@@ -29,11 +30,18 @@ def gather_facts(survey: Survey, kubelet_wait: float = 0, further: Iterable[Chec
     node = Node(facts)
     for check in (*CHECKS, *further):
         try:
-            if check.applies(node):
+            if concerns(check, node):
                 add_section(facts, check.name, partial(check.gather, survey, node))
         except Undecidable as error:
             note_unknown(facts, check.name, error)
     return facts
+
+
+def concerns(check: Check[Any], node: Node) -> bool:
+    """What a kubelet needs is nothing to a controller that is meant to have none."""
+    if node.is_bare_controller and not check.preflight_only:
+        return any(rule.stage is Stage.CONTROL_PLANE for rule in check.rules) and check.applies(node)
+    return check.applies(node)
 
 
 def _ask_early(survey: Survey) -> None:

@@ -16,7 +16,9 @@ from ..node.node import Facts, Node
 from .catalog import CHECKS, depth
 from .cause import choose_cause, with_journal
 from .explaining import with_explanations, with_shared_waivers
+from .gather import concerns
 from .inventory_fixes import in_inventory
+from .ownership import left_to_platform
 from .waivers import with_waiver
 
 Status = Literal["unreachable", "blocked", "unknown", "ready"]
@@ -51,7 +53,7 @@ def judge(facts: Facts, intent: Intent) -> Verdict:
         findings += _from_next_boot(node, present)
         findings += _from_upgrade(node, present)
         findings = with_explanations(with_journal(findings, checked, node))
-        findings = [in_inventory(finding, node) for finding in findings]
+        findings = [in_inventory(left_to_platform(finding, node), node) for finding in findings]
     passed = sorted(checked - {finding.id for finding in findings}, key=depth)
     if "system" in facts["sections"] and not node.system["is_root"]:
         findings = without_root(findings)
@@ -73,7 +75,7 @@ def run_checks(node: Node, checks: Iterable[Check[Any]]) -> tuple[list[Finding],
     for check in checks:
         own: list[Finding] = []
         try:
-            if not check.applies(node):
+            if not concerns(check, node):
                 continue
             # One by one, so that what a check found before it got stuck is kept.
             for finding in check.check(node.section(check), node):

@@ -12,6 +12,8 @@ from ...module_utils.topics.control_plane.probe import ControlPlane, Part, probe
 from ..engine.session import Session
 from ..model.errors import Undecidable, Unreachable
 from ..node.access import CannotAudit
+from ..node.gather import gather_kubelet
+from ..node.kubelet.facts import KubeletFacts
 from ..node.survey import Survey
 from .marks import in_the_way
 from .roll import Roll
@@ -19,8 +21,9 @@ from .roll import Roll
 _POLL_SECONDS = 3
 
 
-def parts(survey: Survey) -> dict[str, Part]:
-    return parts_of(survey.ask(probe_control_plane))
+def parts(survey: Survey, kubelet: KubeletFacts) -> dict[str, Part]:
+    server = kubelet.get("server")
+    return parts_of(survey.ask(probe_control_plane, server=server) if server else survey.ask(probe_control_plane))
 
 
 def parts_of(found: ControlPlane) -> dict[str, Part]:
@@ -29,14 +32,19 @@ def parts_of(found: ControlPlane) -> dict[str, Part]:
 
 def ailment(survey: Survey, groups: Collection[str], run_id: str) -> str | None:
     """A part counts if the inventory or the host's files say that it belongs here."""
-    control_plane, system = survey.pose(probe_control_plane), survey.pose(probe_system)
-    state = survey.ask(probe_kubelet)["state"]
+    # Posed ahead, so that a usual host answers in one round.
+    survey.pose(probe_control_plane)
+    system = survey.pose(probe_system)
+    kubelet = gather_kubelet(survey, survey.ask(probe_kubelet))
+    state, unit = kubelet["state"], kubelet["unit"]
     if rival := in_the_way(system.answer().get("open_runs", []), run_id):
         return rival
     listed = {"API server": "kube_control_plane" in groups, "etcd": "etcd" in groups}
-    for name, part in parts_of(control_plane.answer()).items():
+    for name, part in parts(survey, kubelet).items():
         if part["problem"] and (listed[name] or part["is_installed"] or part["listens"]):
             return f"{name}: {part['problem']}"
+    if kubelet.get("server") and unit["active_state"] != "active":
+        return f"{unit['name']} is {unit['active_state']}"
     return None if state in ("running", "absent") else f"its kubelet is {state.replace('_', ' ')}"
 
 
@@ -57,12 +65,12 @@ def objection(peers: Mapping[str, str | None]) -> str | None:
     return f"the other control planes must be healthy first: {', '.join(ailing)}" if ailing else None
 
 
-def await_parts(session: Session, names: Collection[str]) -> str | None:
+def await_parts(session: Session, kubelet: KubeletFacts, names: Collection[str]) -> str | None:
     """Return what is wrong with those that have not come back in time."""
     deadline = time.monotonic() + session.options.ready_timeout
     session.say(f"waiting up to {session.options.ready_timeout:.0f} s for its {' and '.join(names)}")
     while True:
-        now = session.ask(parts)
+        now = session.ask(partial(parts, kubelet=kubelet))
         problems = [f"{name}: {now[name]['problem']}" for name in names if now[name]["problem"]]
         if not problems or time.monotonic() >= deadline:
             return "; ".join(problems) or None

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from ...module_utils.node.identity import probe_identity
+from ...module_utils.topics.control_plane.probe import Part
 from ..engine.repair import Repair
 from ..engine.session import Session
 from ..model.errors import Refused, Undecidable
@@ -32,16 +34,14 @@ class Precautions:
         maintenance = self._cluster()
         is_resumed = maintenance is not None and maintenance.resume()
         if is_resumed and self.peers is not None:
-            self._served = [
-                name for name, part in self.session.ask(control_planes.parts).items() if part["is_installed"]
-            ]
+            self._served = [name for name, part in self._own_parts().items() if part["is_installed"]]
         return is_resumed
 
     def announce(self, disruptions: Sequence[Disruption]) -> None:
         node = Node(self.record.facts)
         try:
-            if self.peers is not None and any(_stops_what_works(each, node) for each in disruptions):
-                self._require_healthy_peers(self.peers)
+            if self._must_ask_peers(disruptions, node):
+                self._require_healthy_peers()
             # A kubelet that an earlier round brought back can finish evictions now.
             if self._could_evict not in (True, can_evict(node)) and (maintenance := self._cluster()):
                 self._could_evict = can_evict(node)
@@ -50,8 +50,8 @@ class Precautions:
             raise Refused(str(error)) from None
 
     def conclude(self, is_worse: bool, has_blocker: bool) -> None:
-        is_real = not self.session.check_mode
-        if self._served and is_real and (problem := control_planes.await_parts(self.session, self._served)):
+        awaited = [] if self.session.check_mode else self._served
+        if awaited and (problem := control_planes.await_parts(self.session, Node(self.record.facts).kubelet, awaited)):
             self.record.errors.append(f"verification: the control plane did not come back: {problem}")
             is_worse = True
         if self._maintenance:
@@ -61,16 +61,25 @@ class Precautions:
         if self._maintenance:
             self._maintenance.abandon()
 
-    def _require_healthy_peers(self, peers: Mapping[str, str | None]) -> None:
-        """One that serves nothing has nothing to lose, and a cluster that is all down must start somewhere."""
-        own = self.session.ask(control_planes.parts)
-        if not any(part["listens"] for part in own.values()):
-            return
-        if objection := control_planes.objection(peers):
+    def _must_ask_peers(self, disruptions: Sequence[Disruption], node: Node) -> bool:
+        if node.unit_holds_datastore:
+            return any(map(_interrupts, disruptions))
+        if self.peers is None or not any(_stops_what_works(each, node) for each in disruptions):
+            return False
+        # One that serves nothing has nothing to lose, and a cluster that is all down must start somewhere.
+        return any(part["listens"] for part in self._own_parts().values())
+
+    def _require_healthy_peers(self) -> None:
+        if self.peers is None:
+            raise Refused("its unit runs a control plane, and only the playbook remediate asks the others first")
+        if objection := control_planes.objection(self.peers):
             raise Refused(objection)
-        if not peers:
+        if not self.peers:
             self.record.notes.append("no other control plane is known to this run, so none was checked")
-        self._served = [name for name, part in own.items() if not part["problem"] or name in self._served]
+        self._served = [name for name, part in self._own_parts().items() if not part["problem"] or name in self._served]
+
+    def _own_parts(self) -> dict[str, Part]:
+        return self.session.ask(partial(control_planes.parts, kubelet=Node(self.record.facts).kubelet))
 
     def _cluster(self) -> Maintenance | None:
         if self._maintenance is None and (kubectl := Kubectl.of(self.session.options)):
@@ -83,4 +92,8 @@ class Precautions:
 def _stops_what_works(disruption: Disruption, node: Node) -> bool:
     """Starting a kubelet that someone stopped also takes `restart`, and harms nothing."""
     starts_only = disruption.impact == "kubelet restart" and not node.kubelet_is_running
-    return not starts_only and not {"restart", "reboot"}.isdisjoint(disruption.needs)
+    return not starts_only and _interrupts(disruption)
+
+
+def _interrupts(disruption: Disruption) -> bool:
+    return not {"restart", "reboot"}.isdisjoint(disruption.needs)

@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from ..model.errors import Undecidable
+from .kubelet.distributions import OwnRuntime
 from .kubelet.versions import DOCKERSHIM_REMOVED
 from .node import Node
 from .runtime.configured import CRIO_SOCKET, DOCKER_SOCKET
@@ -31,8 +32,10 @@ class Endpoint(NamedTuple):
 
 def endpoint_of(node: Node) -> Endpoint:
     try:
-        if node.distribution:
-            return Endpoint(node.distribution.socket, f"{node.distribution.title}'s own", is_distribution=True)
+        if own := own_runtime(node):
+            value, source = node.sourced_setting("containerRuntimeEndpoint")
+            address = canonical(value or own["socket"])
+            return Endpoint(address, source, is_distribution=address == own["socket"])
         if not node.has_kubelet:
             return Endpoint()
         version = node.version
@@ -43,6 +46,11 @@ def endpoint_of(node: Node) -> Endpoint:
     except Undecidable:
         return Endpoint()
     return Endpoint(canonical(str(value)), source) if value else Endpoint()
+
+
+def own_runtime(node: Node) -> OwnRuntime | None:
+    """The one that a distribution brings, whether or not its kubelet uses it."""
+    return node.kubelet["stated"].get("runtime") if node.kubelet["stated"] else None
 
 
 def canonical(address: str) -> str:

@@ -31,7 +31,8 @@ def threshold(node: Node, signal: str, capacity: int) -> Threshold | None:
 
 def _keeps_defaults(node: Node, source: str) -> bool:
     """Otherwise one key of evictionHard switches off all the others. A flag always does."""
-    return node.setting("mergeDefaultEvictionSettings") is True and "(--" not in source
+    are_in_place = node.config is not None and node.config.get("has_default_thresholds", False)
+    return (are_in_place or node.setting("mergeDefaultEvictionSettings") is True) and "(--" not in source
 
 
 def _level(text: str, capacity: int) -> float | None:

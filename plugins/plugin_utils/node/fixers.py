@@ -24,9 +24,10 @@ def enabling(unit: Mapping[str, Any]) -> Remedy:
 
 
 def kubelet_restart(node: Node) -> Remedy:
-    """It takes no consent, unless the kubelet works or someone stopped it."""
+    """It takes no consent, unless the kubelet works, someone stopped it, or its unit runs a control plane too."""
     args = {"name": node.kubelet["unit"]["name"], "state": "restarted"}
-    return Remedy(RESTART_KUBELET, args, interrupts=node.kubelet["state"] in ("running", "stopped", "masked"))
+    interrupts = node.unit_holds_datastore or node.kubelet["state"] in ("running", "stopped", "masked")
+    return Remedy(RESTART_KUBELET, args, interrupts=interrupts)
 
 
 def kubelet_edit(fixer: Fixer, node: Node, **args: Any) -> Remedy:

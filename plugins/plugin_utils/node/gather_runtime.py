@@ -8,7 +8,7 @@ from ...module_utils.node.cri import probe_endpoint
 from ...module_utils.node.docker import probe_docker
 from ...module_utils.node.runtime import Runtimes, is_dormant
 from ..model.errors import Undecidable
-from .endpoint import USUAL_SOCKETS, Endpoint, canonical, endpoint_of
+from .endpoint import USUAL_SOCKETS, Endpoint, canonical, endpoint_of, own_runtime
 from .node import Node
 from .runtime.configured import configured
 from .runtime.containerd import DEFAULT_CNI_BIN, DEFAULT_CNI_CONF, DEFAULT_ROOT
@@ -38,8 +38,9 @@ def gather_runtime(survey: Survey, node: Node, runtimes: Runtimes) -> RuntimeFac
         cni_bin_directories=config["settings"]["cni_bin_directories"] if config else [DEFAULT_CNI_BIN],
         cgroup_driver=config["settings"]["cgroup_driver"] if config else None,
     )
-    if endpoint.is_distribution and node.distribution:
-        facts["root"] = node.distribution.runtime_root
+    if endpoint.is_distribution and (own := own_runtime(node)):
+        facts["root"], facts["cni_directory"] = own["root"], own["cni_directory"]
+        facts["cni_bin_directories"] = own["cni_bin_directories"]
     if endpoint.is_dockershim:
         facts["cni_directory"] = node.flag("cni-conf-dir") or facts["cni_directory"]
         facts["cni_bin_directories"] = (node.flag("cni-bin-dir") or facts["cni_bin_directories"][0]).split(",")

@@ -11,6 +11,8 @@ _KUBESPRAY_CONFIG = "/etc/kubernetes/kubelet-config.yaml"
 
 
 def installer_of(node: Node) -> Literal["kubeadm", "kubespray"] | None:
+    if node.platform_owns("kubelet"):
+        return None
     file = node.config["file"] if node.config else None
     if node.intent.in_kubespray_groups or file == _KUBESPRAY_CONFIG:
         return "kubespray"

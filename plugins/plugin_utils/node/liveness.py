@@ -31,7 +31,7 @@ _SILENT_SECONDS = 50
 def is_member(node: Node) -> bool:
     """Tell whether a kubelet runs that has a kubeconfig. The cluster knows nothing of a later moment."""
     is_present = not node.after_boot and not node.future_version
-    return is_present and node.kubelet_is_running and not node.distribution and bool(node.flag("kubeconfig"))
+    return is_present and node.kubelet_is_running and bool(node.flag("kubeconfig"))
 
 
 def runs_pods(node: Node) -> bool:

@@ -7,13 +7,13 @@ from typing import Any, Generic, NotRequired, TypedDict, TypeVar, cast
 
 from ...module_utils.node.kubelet_launch import DEFAULT_ROOT
 from ...module_utils.node.network import Network
+from ...module_utils.node.platforms import KUBEADM, OPENSHIFT, PLATFORMS, Area, Platform
 from ...module_utils.node.system import System
 from ..model.errors import TimedOut, Undecidable
 from ..model.intent import Intent, Sourced
 from ..model.version import Version
 from .kubelet import schema, versions
 from .kubelet.config import Config, flag_of, is_from_flag, lookup
-from .kubelet.distributions import DISTRIBUTIONS, Distribution
 from .kubelet.facts import KubeletFacts
 from .runtime.facts import RuntimeFacts
 
@@ -99,12 +99,40 @@ class Node:
 
     @property
     def platform(self) -> str:
+        """The container's manager."""
         return self.system["platform"] or self.container or ""
 
     @property
-    def distribution(self) -> Distribution | None:
-        known, stated = DISTRIBUTIONS.get(self.kubelet["distribution"] or ""), self.kubelet["stated"]
-        return known.with_stated(stated) if known and stated else known
+    def kube_platform(self) -> Platform:
+        return PLATFORMS[self.kubelet["distribution"] or self.kubelet.get("platform") or KUBEADM.name]
+
+    @property
+    def distribution(self) -> Platform | None:
+        """The platform, if it runs this node's kubelet under a unit of its own."""
+        platform, stated = self.kube_platform, self.kubelet["stated"]
+        if not platform.layout or not self.kubelet["distribution"]:
+            return None
+        return platform._replace(layout=platform.layout._replace(settings=stated["settings"] if stated else {}))
+
+    def platform_owns(self, area: Area) -> bool:
+        """A runtime that a distribution is only pointed at stays the operator's."""
+        is_foreign = area == "runtime" and self.distribution and self.has(RUNTIME) and self.runtime["name"]
+        return area in self.kube_platform.owns and not is_foreign
+
+    @property
+    def renews_at_start(self) -> bool:
+        layout = self.kube_platform.layout
+        return layout is not None and layout.renews_at_start
+
+    @property
+    def unit_holds_datastore(self) -> bool:
+        """To start or stop its kubelet's unit is to start or stop a control plane."""
+        return self.has(KUBELET) and bool(self.kubelet.get("server"))
+
+    @property
+    def is_bare_controller(self) -> bool:
+        """It serves a control plane, and is meant to have no kubelet."""
+        return self.unit_holds_datastore and self.kubelet["state"] == "absent"
 
     @property
     def has_kubelet(self) -> bool:
@@ -128,7 +156,7 @@ class Node:
 
     @property
     def config(self) -> Config | None:
-        """None with no kubelet, under a distribution, or behind a wrapper script."""
+        """None with no kubelet, or behind a wrapper script."""
         return self.kubelet["config_at_boot" if self.after_boot else "config"]
 
     @property
@@ -139,14 +167,12 @@ class Node:
     def installed(self) -> Version | None:
         if self.config and self.config["version"]:
             return Version.parse(self.config["version"])
-        if self.kubelet["stated"]:
-            return Version.parse(self.kubelet["stated"]["version"])
+        if self.distribution:
+            return None
         return Version.parse(str(self.intent.variables.get("kube_version")))
 
     @property
     def root_dir(self) -> str:
-        if self.distribution:
-            return self.distribution.root_dir
         return self.config["root_dir"] if self.config else DEFAULT_ROOT
 
     def has_reached(self, release: tuple[int, int]) -> bool:
@@ -167,11 +193,10 @@ class Node:
             return self.intent.kubespray(_KUBESPRAY_SETTINGS[key]) or default
         if not self.has_kubelet:
             return default
-        if own := self.distribution:
-            if self.kubelet["stated"] and self.kubelet["stated"]["problem"]:
-                raise Undecidable(self.kubelet["stated"]["problem"])
-            source = own.origins.get(key, f"{own.title}'s default")
-            return Sourced(own.settings[key], source) if key in own.settings else default
+        if self.config is None and (layout := self.kube_platform.layout):
+            # Facts of release 1.0 hold no effective configuration of a distribution.
+            known = {**layout.settings, **(self.kubelet["stated"]["settings"] if self.kubelet["stated"] else {})}
+            return Sourced(known[key], self.kube_platform.title) if key in known else default
         if self.config is None:
             raise Undecidable("the kubelet's unit starts a wrapper, which hides its command line")
         value, origin = lookup(self.config["settings"], key), self.config["origins"].get(key, "")
@@ -194,13 +219,22 @@ class Node:
         return self.intent.kubespray("kube_proxy_mode") or Sourced("iptables", "kube-proxy's default")
 
     @property
+    def forwards_per_interface(self) -> bool:
+        """OVN does, and may keep net.ipv4.ip_forward off on purpose. After a boot its port has yet to be made."""
+        forwards = self.network.get("ovn_forwards")
+        return self.has(KUBELET) and self.kube_platform is OPENSHIFT if forwards is None else forwards
+
+    @property
     def network_plugin(self) -> Sourced:
         """The value is None where nothing says which plugin it will be."""
         if self.intent.network_plugin:
             return Sourced(self.intent.network_plugin, "kubeready_network_plugin")
         if stated := self.intent.stated("kube_network_plugin"):
             return stated
-        for config in self.network["cni_configs"]:
+        if self.network.get("ovn_forwards") is not None:
+            return Sourced("ovn-kubernetes", "the interface ovn-k8s-mp0")
+        # Multus only hands a pod on to the plugin of another file.
+        for config in sorted(self.network["cni_configs"], key=lambda each: "multus" in "".join(each["types"][:1])):
             if config["types"] and config["types"][0] != "loopback":
                 # Canal is Calico's plugin on flannel's network.
                 name = "canal" if "canal" in config["path"] else config["types"][0].removesuffix("-cni")

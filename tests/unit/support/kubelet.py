@@ -26,7 +26,10 @@ UNIT = "/usr/lib/systemd/system/kubelet.service"
 HEADER = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
 CHECKS = (dns.CHECK, kubelet_checkpoints.CHECK, kubelet_config.FILES, kubelet_config.VALUES, kubelet_flags.CHECK)
 # The others reach for sockets.
-_PROBES = "absent capacity checkpoints file flag_error gates kubelet resolvers system".split()  # noqa: SIM905
+_PROBES = (
+    *("absent", "api_port", "capacity", "checkpoints", "drop_ins", "file", "flag_error", "gates", "kubeconfig"),
+    *("kubelet", "log_since", "resolvers", "system"),
+)
 
 
 class FolderNode:

@@ -65,7 +65,7 @@ class RuntimeNode:
             containerd=lambda argv: f"containerd github.com/containerd/containerd v{self.release} abc",
         )
         monkeypatch.setattr(grpc, "call", self._call)
-        monkeypatch.setattr(shared, "kubelet_facts", lambda probed: self.kubelet)
+        monkeypatch.setattr(shared, "gather_kubelet", lambda survey, probed: self.kubelet)
         for module in (gather, judge):
             monkeypatch.setattr(module, "CHECKS", _CHECKS)
         self.install("containerd", "/usr/bin/containerd")

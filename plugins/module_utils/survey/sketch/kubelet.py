@@ -15,7 +15,7 @@ from ...node.kubelet_launch import DEFAULT_ROOT
 class KubeletSketch:
     def __init__(self, probed: Kubelet) -> None:
         launch = probed["launch"]
-        if probed["distribution"] or (launch is None and probed["state"] != "absent"):
+        if probed["distribution_launch"] or (launch is None and probed["state"] != "absent"):
             raise NodeError("a distribution or a wrapper has the settings")
         self.unit, self.launch, self.kubeconfigs = probed["unit"], launch, probed["kubeconfigs"]
         self.is_running = probed["state"] == "running"

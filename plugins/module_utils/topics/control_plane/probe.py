@@ -6,7 +6,7 @@ import contextlib
 import re
 import socket
 import ssl
-from typing import TypedDict
+from typing import Any, Mapping, TypedDict
 
 from ...host.host import Host
 from ..ports.probe import listening_addresses
@@ -30,18 +30,21 @@ class ControlPlane(TypedDict):
     etcd: Part
 
 
-def probe_control_plane(host: Host) -> ControlPlane:
+def probe_control_plane(host: Host, server: Mapping[str, Any] | None = None) -> ControlPlane:
+    """`server` is the fact of that name, for a distribution that runs its control plane by itself."""
     manifests = [host.read(path) or "" for path in host.glob(_API_MANIFESTS)]
     stated = re.search(r"--secure-port=(\d+)", "".join(manifests))
-    port = int(stated[1]) if stated else _API_PORT
+    port, has_api, etcd_signs = int(stated[1]) if stated else _API_PORT, bool(manifests), list(_ETCD_SIGNS)
+    if server:
+        port, has_api, etcd_signs = server["api_port"] or port, bool(server["api_port"]), [server["etcd"]]
     api, etcd, health = (listening_addresses(host, each) for each in (port, ETCD_PORT, ETCD_HEALTH_PORT))
     api_problem = _ask(host, api[0], port, "/readyz", secure=True) if api else f"nothing listens on port {port}"
     etcd_problem = None if etcd else f"nothing listens on port {ETCD_PORT}"
     if etcd and health:
         etcd_problem = _ask(host, health[0], ETCD_HEALTH_PORT, "/health", secure=False)
     return ControlPlane(
-        apiserver=Part(is_installed=bool(manifests), listens=bool(api), problem=api_problem),
-        etcd=Part(is_installed=any(map(host.glob, _ETCD_SIGNS)), listens=bool(etcd), problem=etcd_problem),
+        apiserver=Part(is_installed=has_api, listens=bool(api), problem=api_problem),
+        etcd=Part(is_installed=any(map(host.glob, etcd_signs)), listens=bool(etcd), problem=etcd_problem),
     )
 
 

@@ -9,7 +9,7 @@ from ...formats.checkpoint import cpu_checksum, memory_checksum
 from ...host.host import Host
 
 CPU, MEMORY = "cpu_manager_state", "memory_manager_state"
-NAMES = (CPU, MEMORY, "allocated_pods_state", "dra_manager_state")
+NAMES = (CPU, MEMORY, "allocated_pods_state", "actuated_pods_state", "dra_manager_state")
 
 
 class NumaMemory(TypedDict):

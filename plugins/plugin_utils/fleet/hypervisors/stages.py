@@ -151,8 +151,14 @@ class ContainerHost:
 
 
 def _gather(survey: Survey) -> tuple[Facts, Identity, dict[str, Part]]:
-    identity, control_plane = survey.pose(probe_identity), survey.pose(probe_control_plane)
-    return gather_facts(survey), identity.answer(), control_planes.parts_of(control_plane.answer())
+    identity, usual = survey.pose(probe_identity), survey.pose(probe_control_plane)
+    node = Node(gather_facts(survey))
+    parts = (
+        control_planes.parts(survey, node.kubelet)
+        if node.unit_holds_datastore
+        else control_planes.parts_of(usual.answer())
+    )
+    return node.facts, identity.answer(), parts
 
 
 def _require_guest(node: Node, hypervisor: str) -> None:

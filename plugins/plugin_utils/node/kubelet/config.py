@@ -63,6 +63,8 @@ class Config(TypedDict):
     last_good: NotRequired[LastGood]
     changed_at: NotRequired[float]
     """Of its newest file."""
+    has_default_thresholds: NotRequired[bool]
+    """The main file sets no evictionHard, so the defaults are in place before any drop-in adds to them."""
 
 
 def effective_config(launch: Launch) -> Config:
@@ -96,6 +98,8 @@ def effective_config(launch: Launch) -> Config:
     files = [file for file in (launch["config"], *(launch["drop_ins"] or [])) if file]
     for file in files:
         _apply_file(config, file)
+        if file is launch["config"]:
+            config["has_default_thresholds"] = "evictionHard" not in config["settings"]
     config["last_good"] = compared(kept_files(launch["last_good"], config["file"] or ""), files)
     config["changed_at"] = max((file["changed_at"] or 0 for file in files), default=0)
     for key, value, origin in flag_settings(flags):
@@ -190,6 +194,8 @@ def _vet(config: Config, path: str, parsed: config_file.ConfigFile) -> None:
 def _in_effect(config: Config, path: str, written: dict[str, Any]) -> dict[str, Any]:
     """Leave out what the kubelet ignores, and turn into null the zero values for which it takes its default."""
     settings: dict[str, Any] = _without_secrets({key: value for key, value in written.items() if key in schema.TYPES})
+    if path != config["file"]:
+        settings.pop("mergeDefaultEvictionSettings", None)
     version = Version.parse(config["version"])
     keeps_empty = ("resolvConf",) if not version or version >= versions.EMPTY_RESOLV_CONF_COUNTS else ()
     for key in schema.TYPES:

@@ -2,22 +2,31 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
+from ....module_utils.host.api.kubeconfig_outline import KubeconfigOutline
 from ....module_utils.host.systemd import Unit
 from ....module_utils.node.kubelet import Kubelet, State
+from ....module_utils.node.platforms import PLATFORMS
+from ..survey import Survey
 from .config import Config, effective_config
+from .distributions import Distribution, Server, Stated
 from .kubeconfig import KubeconfigFacts, read_kubeconfig
-from .stated import Stated, stated_for
 
 
 class KubeletFacts(TypedDict):
     state: State | Literal["unjoined"]
     """`unjoined`: installed, and waiting for kubeadm to write its configuration."""
+    platform: NotRequired[str]
     distribution: str | None
+    """The platform, if it runs the kubelet under a unit of its own."""
     stated: Stated | None
     """Set under a distribution."""
+    server: NotRequired[Server | None]
+    """Set where the unit runs a control plane too, or only that."""
     unit: Unit
+    rival_units: NotRequired[list[str]]
+    """Others that may as well be the one that is meant."""
     log: list[str]
     has_surviving_pods: bool
     restart_pending: bool
@@ -28,6 +37,7 @@ class KubeletFacts(TypedDict):
 
 
 def kubelet_facts(probed: Kubelet) -> KubeletFacts:
+    """Without what a distribution keeps in further files."""
     config = effective_config(probed["launch"]) if probed["launch"] else None
     is_unjoined = (
         config is not None
@@ -35,19 +45,42 @@ def kubelet_facts(probed: Kubelet) -> KubeletFacts:
         and not config["has_joined"]
         and any(problem["kind"] == "missing" for problem in config["problems"])
     )
-    name, launch = probed["distribution"], probed["distribution_launch"]
-    stated = stated_for(name, probed["unit"]["name"], launch) if name and launch else None
-    # A k0s controller, or a k3s server with --disable-agent, is no node.
-    is_node = stated is None or stated["runs_kubelet"]
     return KubeletFacts(
-        state="absent" if not is_node else "unjoined" if is_unjoined else probed["state"],
-        distribution=name if is_node else None,
-        stated=stated if is_node else None,
+        state="unjoined" if is_unjoined else probed["state"],
+        platform=probed["platform"],
+        distribution=None,
+        stated=None,
+        server=None,
         unit=probed["unit"],
+        rival_units=probed["rival_units"],
         log=probed["log"],
         has_surviving_pods=probed["has_surviving_pods"],
         restart_pending=probed["restart_pending"],
         config=config,
         config_at_boot=effective_config(probed["launch_at_boot"]) if probed["launch_at_boot"] else None,
-        kubeconfigs={outline["path"]: read_kubeconfig(outline) for outline in probed["kubeconfigs"]},
+        kubeconfigs=_by_path(probed["kubeconfigs"]),
     )
+
+
+def with_distribution(survey: Survey, probed: Kubelet, facts: KubeletFacts) -> KubeletFacts:
+    platform, launch = PLATFORMS[probed["platform"]], probed["distribution_launch"]
+    if not launch or not platform.layout:
+        return facts
+    own = Distribution(survey, platform, platform.layout, probed["unit"], launch)
+    stated = own.stated()
+    # A k0s controller, or a k3s server with --disable-agent, is no node.
+    if not stated["runs_kubelet"]:
+        return {**facts, "state": "absent", "server": own.server()}
+    return {
+        **facts,
+        "distribution": platform.name,
+        "stated": stated,
+        "server": own.server(),
+        "log": [] if facts["state"] == "running" else own.log() or facts["log"],
+        "config": own.config(),
+        "kubeconfigs": _by_path(own.kubeconfigs()),
+    }
+
+
+def _by_path(outlines: list[KubeconfigOutline]) -> dict[str, KubeconfigFacts]:
+    return {outline["path"]: read_kubeconfig(outline) for outline in outlines}

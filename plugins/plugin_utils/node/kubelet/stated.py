@@ -1,31 +1,21 @@
-"""The kubelet settings that the operator of a distribution has stated. Nothing else of its files becomes a fact."""
+"""What the operator of a distribution has stated. Nothing else of its files becomes a fact."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple
 
 from ....module_utils.formats import flags, unit_file
 from ....module_utils.node.distribution import OPTIONS, DistributionLaunch
 from ....module_utils.node.files import RawFile, content_of
 from ....module_utils.node.kubelet_launch import LaunchFlag
+from ....module_utils.node.platforms import K0S, MICROK8S, RKE2, Platform
 from . import config_file
-from .config import without_secret
-from .flags import as_boolean, flag_settings
+from .config import Problem, without_secret
+from .flags import as_boolean
 
 _MICROK8S_FOLDERS = {"${SNAP_DATA}": "/var/snap/microk8s/current", "${SNAP_COMMON}": "/var/snap/microk8s/common"}
-_DOCKER_SOCKET = "/run/k3s/cri-dockerd/cri-dockerd.sock"
-
-
-class Stated(TypedDict):
-    version: str | None
-    runs_kubelet: bool
-    root_dir: str | None
-    settings: dict[str, Any]
-    """By dotted key."""
-    origins: dict[str, str]
-    problem: str | None
-    """Why a file could not be read."""
+DOCKER_SOCKET = "/run/k3s/cri-dockerd/cri-dockerd.sock"
 
 
 class _Option(NamedTuple):
@@ -34,32 +24,69 @@ class _Option(NamedTuple):
     origin: str
 
 
-def stated_for(distribution: str, unit: str, launch: DistributionLaunch) -> Stated:
-    options: list[_Option] = []
-    problems = [file["error"] for file in launch["files"] if file["error"]]
-    for file in launch["files"]:
-        try:
-            options = [*options, *_args_file(file)] if distribution == "microk8s" else _with_yaml(options, file)
-        except config_file.ConfigFileError as error:
-            problems.append(f"{file['path']}:{error.line or 1} is not valid YAML")
-    options += [_Option(name, value, unit) for name, value in launch["options"]]
-    last = {option.name: option.value for option in options}
-    # What is passed straight to the kubelet overrides what the distribution derives.
-    ordered = sorted(options, key=lambda option: option.name in ("kubelet-arg", "kubelet-extra-args"))
-    given = [without_secret(flag) for option in ordered for flag in _kubelet_flags(distribution, option)]
-    settings = list(flag_settings(given))
-    is_on = {name for name, value in last.items() if as_boolean(value)}
-    return Stated(
-        version=launch["version"],
-        runs_kubelet=bool(is_on & {"enable-worker", "single"})
-        if unit == "k0scontroller.service"
-        else "disable-agent" not in is_on,
-        root_dir={flag["name"]: flag["value"] for flag in given}.get("root-dir")
-        or (f"{last['data-dir']}/kubelet" if distribution == "k0s" and "data-dir" in last else None),
-        settings={key: value for key, value, _ in settings},
-        origins={key: origin for key, _, origin in settings},
-        problem=next(iter(problems), None),
-    )
+class Options:
+    def __init__(self, platform: Platform, unit: str, launch: DistributionLaunch) -> None:
+        self._platform, self._is_server = platform, launch["is_server"]
+        self._options = [_Option(name, value, f"the environment of {unit}") for name, value in launch["environment"]]
+        self.problems: list[Problem] = []
+        for file in launch["files"]:
+            self._read(file)
+        self._options += [_Option(name, value, unit) for name, value in launch["options"]]
+
+    def last(self, name: str) -> str | None:
+        return next((option.value for option in reversed(self._options) if option.name == name), None)
+
+    def is_on(self, name: str) -> bool:
+        return as_boolean(self.last(name) or "")
+
+    @property
+    def runs_kubelet(self) -> bool:
+        if self._platform is K0S and self._is_server:
+            return self.is_on("enable-worker") or self.is_on("single")
+        return not self._is_server or not self.is_on("disable-agent")
+
+    @property
+    def kubelet_flags(self) -> list[LaunchFlag]:
+        """What is passed straight to the kubelet overrides what the distribution derives."""
+        ordered = sorted(self._options, key=lambda option: option.name in ("kubelet-arg", "kubelet-extra-args"))
+        return [
+            without_secret(LaunchFlag(name=flag.name, value=flag.value, origin=option.origin))
+            for option in ordered
+            for flag in flags.parse(self._kubelet_words(option.name, option.value))
+        ]
+
+    def _read(self, file: RawFile) -> None:
+        if file["error"]:
+            self.problems.append(Problem(kind="unreadable", where=file["path"], text=file["error"]))
+        elif self._platform is MICROK8S:
+            self._options += _args_file(file)
+        else:
+            try:
+                self._options = _with_yaml(self._options, file)
+            # The parser's own words may quote the token.
+            except config_file.ConfigFileError as error:
+                text = f"the configuration of {self._platform.title} is not valid YAML"
+                self.problems.append(Problem(kind="invalid", where=f"{file['path']}:{error.line or 1}", text=text))
+
+    def _kubelet_words(self, name: str, value: str) -> list[str]:
+        match name:
+            case "kubelet-arg":
+                return [f"--{value.lstrip('-')}"]
+            case "kubelet-extra-args":
+                return unit_file.split_words(value)
+            case "container-runtime-endpoint" | "protect-kernel-defaults" | "resolv-conf":
+                return [f"--{name}={value}"]
+            case "node-name":
+                return [f"--hostname-override={value}"]
+            case "kubelet-root-dir":
+                return [f"--root-dir={value}", f"--cert-dir={value}/pki"]
+            case "cri-socket":
+                return [f"--container-runtime-endpoint={value.partition(':')[2]}"]
+            case "docker" if as_boolean(value):
+                return [f"--container-runtime-endpoint={DOCKER_SOCKET}"]
+            case "profile" if self._platform is RKE2 and value.startswith("cis"):
+                return ["--protect-kernel-defaults=true"]
+        return []
 
 
 def _args_file(file: RawFile) -> Iterator[_Option]:
@@ -85,23 +112,3 @@ def _with_yaml(options: list[_Option], file: RawFile) -> list[_Option]:
                 _Option(name, str(item), origin) for item in (value if isinstance(value, list) else [value])
             ]
     return options
-
-
-def _kubelet_flags(distribution: str, option: _Option) -> Iterator[LaunchFlag]:
-    name, value, origin = option
-    words = []
-    if name == "kubelet-arg":
-        words = [f"--{value.lstrip('-')}"]
-    elif name == "kubelet-extra-args":
-        words = unit_file.split_words(value)
-    elif name in ("container-runtime-endpoint", "protect-kernel-defaults", "resolv-conf"):
-        words = [f"--{name}={value}"]
-    elif name == "kubelet-root-dir":
-        words = [f"--root-dir={value}"]
-    elif name == "cri-socket":
-        words = [f"--container-runtime-endpoint={value.partition(':')[2]}"]
-    elif name == "docker" and as_boolean(value):
-        words = [f"--container-runtime-endpoint={_DOCKER_SOCKET}"]
-    elif name == "profile" and distribution == "rke2" and value.startswith("cis"):
-        words = ["--protect-kernel-defaults=true"]
-    return (LaunchFlag(name=flag.name, value=flag.value, origin=origin) for flag in flags.parse(words))

@@ -117,9 +117,13 @@ def _wrong_registry(config: Config, disk: Disk) -> Iterator[Problem]:
     mirrors = [found for found in config.find(CRI_IMAGES, "registry", "mirrors") if isinstance(found.value, dict)]
     hosts = {host for found in mirrors for host in found.value}
     directories = config.text(CRI_IMAGES, "registry", "config_path")
+    paths = config.find(CRI_IMAGES, "registry", "config_path")
+    is_cleared = any(config.file_version(found.file) >= 3 for found in paths)
+    if hosts and not directories and not is_cleared and (2, 2) <= config.version < (2, 2, 2):
+        text = f"{config.version} gives registry.config_path a default, and so refuses registry.mirrors; use 2.2.2"
+        yield Problem("cri_fails", mirrors[-1].where, text)
     if not hosts or not directories:
         return
-    paths = config.find(CRI_IMAGES, "registry", "config_path")
     try:
         listed = disk.names(*(f"{glob.escape(directory)}/*" for directory in directories.split(":")))
     except (Pending, Undecidable):

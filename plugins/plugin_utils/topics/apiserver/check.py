@@ -99,15 +99,13 @@ def check(api: ApiServer, node: Node) -> Iterator[Finding]:
         evidence.append(f"it presents a certificate from {shown['issuer']} for {names}, {valid}")
     summary, fix = _tls(tried) if tried["failed"] == "tls" else _explain(tried)
     deeper = _deeper_rule(tried, client, node)
+    is_owned = deeper in (EXPIRED, WRONG_CA, REJECTED) and node.platform_owns("credentials")
+    if is_owned:
+        fix = node.kube_platform.renewal
     if deeper:
+        cure = None if is_owned else _cure(deeper, tried, client, node)
         yield Finding(
-            deeper,
-            "blocker",
-            summary,
-            evidence,
-            _cure(deeper, tried, client, node) or Fix(fix),
-            subject="API server",
-            explains=(UNREACHABLE,),
+            deeper, "blocker", summary, evidence, cure or Fix(fix), subject="API server", explains=(UNREACHABLE,)
         )
     yield Finding(UNREACHABLE, "blocker", summary, evidence, Fix(fix))
 
@@ -251,8 +249,8 @@ def _own_static_pod(tried: Attempt, manifests: list[str], evidence: list[str], n
 
 
 def _applies(node: Node) -> bool:
-    """A change to the unit that systemd has not read yet is not tried."""
-    if not node.has_kubelet or node.distribution or node.after_boot:
+    """A change that systemd has not read yet is not tried. A distribution is its own way to the server."""
+    if not node.has_kubelet or (node.distribution and not node.kubelet_is_running) or node.after_boot:
         return False
     return node.config is None or bool(node.flag("kubeconfig"))
 

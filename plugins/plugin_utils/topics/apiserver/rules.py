@@ -36,7 +36,7 @@ UNREACHABLE = Rule(
         is a warning when the server is this node's own static pod or balancer and the kubelet or runtime is down, since
         it follows from that, and when the server fails that check and still takes the kubelet's heartbeats.
         A 403 is no fault. A SOCKS or HTTPS proxy gives `unknown`, and an `exec` credential plugin
-        is never run. A standalone kubelet and a distribution are not checked.""",
+        is never run. A standalone kubelet is not checked, and a distribution only while its kubelet runs.""",
         fix="""Manual; the finding says what to look at for that step. Where a deeper finding explains it, that one is
         the cause and has the fix.""",
     ),

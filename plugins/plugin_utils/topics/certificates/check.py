@@ -24,8 +24,11 @@ _WHAT_FAILS = "kubectl logs and exec"
 
 def check(credentials: Credentials, node: Node) -> Iterator[Finding]:
     for finding in _findings(credentials, node):
-        # These are faults of files on disk, which a reboot meets again.
-        yield replace(finding, when=("now", "next_boot")) if finding.stops_start else finding
+        if not finding.stops_start:
+            yield finding
+        elif not node.renews_at_start:
+            # These are faults of files on disk, which a reboot meets again.
+            yield replace(finding, when=("now", "next_boot"))
 
 
 def _findings(credentials: Credentials, node: Node) -> Iterator[Finding]:
@@ -104,10 +107,10 @@ def _serving_dates(serving: Serving, dated: Dated, fix: Fix) -> Iterator[Finding
         yield Finding(EXPIRED, "warning", f"{summary}; {_WHAT_FAILS} depend on it", dated.evidence, fix)
 
 
-CHECK = Check(
-    CREDENTIALS.name,
-    (EXPIRED,),
-    gather_credentials,
-    check,
-    applies=lambda node: node.has_kubelet and not node.distribution,
-)
+def _applies(node: Node) -> bool:
+    """A distribution may have yet to write them, or be about to write them anew."""
+    is_trying = node.kubelet["state"] in ("starting", "crash_looping", "failed") and not node.renews_at_start
+    return node.has_kubelet and (not node.distribution or node.kubelet_is_running or is_trying)
+
+
+CHECK = Check(CREDENTIALS.name, (EXPIRED,), gather_credentials, check, applies=_applies)

@@ -103,10 +103,13 @@ def set_aside(text: str, *paths: str) -> Fix:
 
 
 def _anew(client: Client, node: Node, is_cut_off: bool) -> Fix:
-    return reissue(client, node, is_cut_off) or _replace(client, node)
+    reissued = None if node.platform_owns("credentials") else reissue(client, node, is_cut_off)
+    return reissued or _replace(client, node)
 
 
 def _replace(client: Client, node: Node) -> Fix:
+    if node.platform_owns("credentials"):
+        return Fix(node.kube_platform.renewal)
     places = client.places
     if client.stored and not client.stored.has_expired and not client.own_is_stored and client.access:
         return Fix(

@@ -53,7 +53,7 @@ EXPIRED = Rule(
         A warning 30 days before expiry (90 for a CA), but for a certificate that rotation renews only after 92% of its
         life. A certificate that is not valid yet points at the clock. An expired self-signed serving certificate is
         info. A kubeconfig, its CA or the client CA that is absent or invalid is reported as `kubelet.config_missing` or
-        `kubelet.config_invalid`. A distribution is not checked.""",
+        `kubelet.config_invalid`. k3s and RKE2 issue theirs at each start, and are judged only while they run.""",
         fix="""With the consent `certs`, the module `kubelet_certificate` replaces the kubelet's client certificate, and
         `control_plane_certificates` renews those that kubeadm made; see [fleet.md](fleet.md#certificates). Both refuse
         on a clock that is more than five minutes from the controller's. A CA, and the kubelet's serving certificate,

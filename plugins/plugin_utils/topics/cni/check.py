@@ -37,10 +37,6 @@ def check(programs: Programs, node: Node) -> Iterator[Finding]:
         if not any(config["types"] for config in node.network["cni_configs"]):
             summary = f"{node.network['cni_directory']} has no network configuration, as is normal before a cluster"
             yield Finding(MISSING, "info", summary, (), Fix("Install a network plugin once the node has joined."))
-    elif node.distribution:
-        if ready and not ready["ok"]:
-            summary = f"{node.distribution.title}'s runtime has no pod network, so the node is NotReady"
-            yield Finding(MISSING, "blocker", summary, [_said(ready)], Fix(_ASK_THE_PLUGIN))
     elif ready and not ready["ok"]:
         yield _not_ready(ready, programs, node)
     elif ready:
@@ -136,8 +132,8 @@ def _said(ready: Condition) -> str:
 
 
 def _applies(node: Node) -> bool:
-    if node.distribution:
-        return node.kubelet_is_running
+    if node.distribution and not node.kubelet_is_running:
+        return False
     # Without that flag, dockershim leaves pod networking to Docker.
     return not node.has_kubelet or not node.runtime["is_dockershim"] or node.flag("network-plugin") == "cni"
 

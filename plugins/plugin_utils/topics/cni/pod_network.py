@@ -142,7 +142,7 @@ def _new_agent(clue: str) -> list[Command]:
 
 
 def _applies(node: Node) -> bool:
-    return node.kubelet_is_running and not node.distribution and not node.runtime["is_dockershim"]
+    return node.kubelet_is_running and not node.runtime["is_dockershim"]
 
 
 _RULES = (

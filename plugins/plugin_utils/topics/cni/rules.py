@@ -33,7 +33,7 @@ MISSING = Rule(
         file is invalid), when a program that the configuration calls is absent, empty or not executable (containerd
         reports ready all the same, and also needs `loopback`), or when flannel has not written its `subnet.env`. While
         the runtime is down, the files alone give a warning. On a node with no kubelet yet, an empty folder is info.
-        Under a distribution only `NetworkReady` counts.""",
+        A distribution is judged only while its kubelet runs.""",
         fix="Manual; the finding names the folder, and the file or program.",
     ),
 )

@@ -21,8 +21,8 @@ NOT_READY = Rule(
         own words.""",
         rule="""A blocker if the Node, read with the kubelet's own credentials, is absent, is not `Ready`, has a
         pressure condition or `NetworkUnavailable`, or has had no heartbeat for 50 seconds. `unknown` in a kubelet's
-        first 90 seconds, and if the server answers and does not give the Node. Not judged: a standalone kubelet, a
-        distribution, and one that logs in by an `exec` plugin, which is never run; `proof` then says so.""",
+        first 90 seconds, and if the server answers and does not give the Node. Not judged: a standalone kubelet,
+        and one that logs in by an `exec` plugin, which is never run; `proof` then says so.""",
     ),
 )
 

@@ -30,12 +30,18 @@ def check(_: None, node: Node) -> Iterator[Finding]:
     membership = node.section(MEMBERSHIP)
     name, complaint = membership["certified_name"], node_complaint(node)
     said = complaint["line"] if complaint else ""
-    if name and name != membership["own_name"] and node.flag("cloud-provider") in (None, "", "external"):
+    is_named_by_host = node.flag("cloud-provider") in (None, "", "external") and not node.renews_at_start
+    if name and name != membership["own_name"] and is_named_by_host:
         yield _mismatch(name, membership, said, node)
     elif membership["status"] == 403 and (name or "forbidden" in said):
         fix = Fix(FORBIDDEN.advice.text.replace("NAME", membership["own_name"]))
         possible = reissue(Client(node.section(CREDENTIALS), node), node, is_cut_off=True)
-        if (rotated := locate(node).rotated) and possible and possible.remedies:
+        if (
+            (rotated := locate(node).rotated)
+            and possible
+            and possible.remedies
+            and not node.platform_owns("credentials")
+        ):
             anew = (on_node("mv {} {}", rotated, f"{rotated}.refused"), remediate("certs", "restart"))
             fix = by_hand(f"{fix.text} If no new one comes, move {rotated}.refused back.", *anew)
         summary = "the API server knows the kubelet, and forbids it its own Node"

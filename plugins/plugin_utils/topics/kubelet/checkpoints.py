@@ -66,14 +66,19 @@ def _misfit(name: str, checkpoint: Checkpoint, capacity: Capacity, node: Node) -
         return None
     key, (default, static) = _POLICIES[name]
     stated = node.setting(key)
-    # A distribution has more places for a setting than are read here.
-    if stated is None and node.distribution:
+    # k0s has its worker profile on the node only once it has started.
+    if (
+        stated is None
+        and (layout := node.kube_platform.layout)
+        and layout.generated
+        and not (node.config and node.config["file"])
+    ):
         return None
     policy = stated or default
     # A policy that does not exist is the configuration's fault, and this file will fit again once that is mended.
     if policy != checkpoint["policy"] and policy in (default, static):
         return f"was written for the policy {checkpoint['policy']}, and {key} is {policy}"
-    if policy != static or node.distribution:
+    if policy != static:
         return None
     return _cpu_misfit(checkpoint, capacity, node) if name == CPU else _memory_misfit(checkpoint, capacity, node)
 
@@ -114,7 +119,7 @@ def _fix(checkpoint: Checkpoint, names: list[str], node: Node) -> Fix:
     text = f"Set {checkpoint['path']} aside; the kubelet writes a new one."
     if checkpoint["pods"]:
         text += f" Drain the node first: {checkpoint['pods']} of its pods would lose their exclusive share."
-    if not node.config or not node.kubelet["unit"]["installed"]:
+    if not node.config or node.distribution or not node.kubelet["unit"]["installed"]:
         return Fix(text)
     return automatic(text, kubelet_edit(SET_CHECKPOINTS_ASIDE, node, files=names))
 

@@ -48,7 +48,10 @@ def gather(survey: Survey, node: Node) -> Surroundings:
     configs = [node.kubelet["config"], node.kubelet["config_at_boot"]]
     flags = [flag for config in configs if config for flag in config["flags"]]
     paths = sorted({flag["value"] for flag in flags if flag["name"] in PATH_FLAGS and flag["value"]})
-    asked = [config if config and config["binary_found"] and gates_of(config) else None for config in configs]
+    # A distribution's program is no kubelet, and is never run as one.
+    asked = [
+        each if each and each["binary_found"] and gates_of(each) and not node.distribution else None for each in configs
+    ]
     capacity, absent = survey.pose(probe_capacity), survey.pose(probe_absent, paths=paths)
     gates = [survey.pose(probe_gates, binary=each["binary"], gates=gates_of(each)) if each else None for each in asked]
     now, at_boot = (question.answer() if question else {} for question in gates)

@@ -33,7 +33,8 @@ def check(_: None, node: Node) -> Iterator[Finding]:
     config = node.config
     if not config:
         return
-    for name in _rejected(config, node.future_version):
+    # A distribution's kubelet cannot be asked, so the table decides, as it does for a later release.
+    for name in _rejected(config, node.version if node.distribution else node.future_version):
         flag, removed = flag_of(config, name), REMOVED_FLAGS.get(name)
         where = flag["origin"] if flag else config["binary"]
         if removed and node.version and node.version >= removed.release:
@@ -43,7 +44,7 @@ def check(_: None, node: Node) -> Iterator[Finding]:
         yield fatal(FLAG_REMOVED, f"{summary} ({where})", [where], _fix(name, config, node), node, name)
     if config["flag_error"] and not _unknown_flag(config):
         yield _unparsable(config["flag_error"], config, node)
-    if node.has_kubelet:
+    if node.has_kubelet and not node.distribution:
         yield from _dockershim(config, node)
 
 

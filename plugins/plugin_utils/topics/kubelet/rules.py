@@ -44,8 +44,8 @@ FLAG_REMOVED = Rule(
         sees="After an upgrade, the kubelet exits at once with `unknown flag`.",
         why="Kubernetes removes flags, and the files that pass them outlive an upgrade.",
         rule="""A blocker when the kubelet is given a flag that it does not know, or relies on dockershim from 1.24 on,
-        and a warning while it still runs. The installed binary names the first such flag. A table, which reaches to
-        1.37, names further ones and those of a target version.""",
+        and a warning while it still runs. The installed binary names the first such flag. A table names further ones,
+        those of a distribution and those of a target version.""",
         fix="""`kubelet_flags` takes the flag out of the environment file or unit file that passes it, if the installed
         kubelet works the same without it. Otherwise the finding names what replaces it. A misspelled flag, and one in a
         file under `/usr`, is left to you. Consent: `restart` when the kubelet is running.""",
@@ -100,11 +100,12 @@ CONFIG_INVALID = Rule(
         pods, reservations above capacity, a static policy with nothing reserved, webhook authentication with no
         kubeconfig), a reserved label, two node addresses of one family, a built-in cloud provider (from 1.26 to 1.31,
         by provider and gate), a malformed flag, a required environment file that is not UTF-8, and an unknown, removed
-        or locked feature gate. The installed binary judges its own gates; a table of 1.21 to 1.36 judges those of a
-        target version. A misspelled or repeated key is a warning, with the key that was likely meant. So is a line or
-        an optional environment file that systemd skips, as after `export` or a byte-order mark. Past 1.36, an unknown
-        key or choice is never a blocker. Not judged: `tracing`, `logging` beyond its format, and the rarer rules of the
-        kubelet's validation. A kubelet that exits on one of those is still named, from its log.""",
+        or locked feature gate. The installed binary judges its own gates; a table, from 1.21 on, judges those of a
+        distribution or a target version. A misspelled or repeated key is a warning, with the key that was likely meant.
+        So is a line or an optional environment file that systemd skips, as after `export` or a byte-order mark. Past
+        the tables' end, an unknown key or choice is never a blocker. Not judged: `tracing`, `logging` beyond its
+        format, and the rarer rules of the kubelet's validation. A kubelet that exits on one of those is still named,
+        from its log.""",
         fix="""The last good copy goes back, as for `kubelet.config_missing`. Without one it is manual: the finding
         names the file, the line and the key.""",
     ),
@@ -126,8 +127,8 @@ CHECKPOINT_INVALID = Rule(
         why="The policy, the CPUs or the memory changed since the file was written, or a crash damaged it.",
         rule="""A blocker when `cpu_manager_state` or `memory_manager_state` is corrupt, fails its checksum (1.21 to
         1.35), or was written for another policy, set of CPUs, reservation or amount of NUMA memory; also when
-        `dra_manager_state` or `allocated_pods_state` is empty or not JSON. A warning while the kubelet still runs. An
-        absent file is no fault.""",
+        `dra_manager_state`, `allocated_pods_state` or `actuated_pods_state` is empty or not JSON. A warning while the
+        kubelet still runs. An absent file is no fault.""",
         fix="""`kubelet_checkpoints` moves the unfit files from the kubelet's root folder into the run's undo folder.
         Pods lose their exclusive CPUs or memory, so the finding says when to drain first. Manual under k3s, RKE2, k0s
         and MicroK8s. Consent: `kubelet_state`; also `restart` when the kubelet is running.""",

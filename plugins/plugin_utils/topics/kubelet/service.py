@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from ....module_utils.node.kubelet import LONGEST_START_SECONDS
 from ....module_utils.topics.kubelet.healthz import LOOPBACK, probe_healthz
+from ...model.command import on_node
 from ...model.findings import Finding, Fix, Installer, automatic, by_hand, moments
 from ...node.check import Check, UnderKubespray
 from ...node.commands import reinstall
@@ -80,6 +81,15 @@ def _down(node: Node, evidence: list[str]) -> Finding:
         evidence = [*evidence, f"{name} is not enabled at boot"]
     verb = "Restart" if unit["active_state"] in ("active", "activating") else "Start"
     fix = automatic(f"{verb} {name}{'' if unit['enabled'] else ', and enable it'}.", kubelet_restart(node))
+    layout = node.kube_platform.layout
+    if rivals := node.kubelet.get("rival_units"):
+        fix = Fix(
+            f"Nothing shows which of {', '.join([name, *rivals])} this node is to run. Enable and start that one."
+        )
+    elif layout and layout.start_command and state in ("stopped", "never_started"):
+        fix = by_hand(
+            f"Run `{layout.start_command}`, which starts its other services too.", on_node(layout.start_command)
+        )
     is_retrying = state in ("crash_looping", "failed", "starting")
     return Finding(NOT_RUNNING, "blocker", f"{name} {_DOWN[state]}", evidence, fix, when, is_retrying=is_retrying)
 

@@ -75,8 +75,7 @@ def _is_own(port: Port, listener: Listener, node: Node) -> bool:
     if any(holder["is_kubelet_unit"] for holder in seen):
         return True
     if node.kubelet_is_running:
-        # A distribution's kubelet may have been given other ports, in files that are not read here.
-        return bool(node.distribution) or all(holder["name"] in ("kubelet", "hyperkube") for holder in seen)
+        return all(holder["name"] in ("kubelet", "hyperkube") for holder in seen)
     if not seen and not node.system["is_root"]:
         raise Undecidable(f"only root can see which process holds {listener}")
     return False

@@ -84,11 +84,7 @@ def _used_up(rule: Rule, what: str, use: Use, needed: int, fix: Fix) -> Iterator
 
 
 def _memory(use: Use, node: Node) -> Iterator[Finding]:
-    if (
-        not node.kubelet_is_running
-        or (node.config and node.config["problems"])
-        or not (node.config or node.distribution)
-    ):
+    if not node.kubelet_is_running or not node.config or node.config["problems"]:
         return
     available, limit = use["limit"] - use["used"], threshold(node, "memory.available", use["limit"])
     level = limit.level if limit else 0

@@ -15,7 +15,7 @@ from ...node.node import Node
 from ...node.runtime.facts import configured_by, is_serving, runs_with_its_files
 from ...node.survey import Survey
 from ..kubelet import rules as kubelet
-from .config import file_findings
+from .config import file_findings, is_own_runtime
 from .remedies import containerd_fix, restart_fix
 from .rules import DRIVER_MISMATCH
 
@@ -38,7 +38,8 @@ def check(cgroups: PodCgroups, node: Node) -> Iterator[Finding]:
     running = _running_driver(node)
     if running is None:
         # A runtime such as Kata has no driver to compare, and one that is broken has a finding of its own.
-        if runtime["unasked"] or (is_serving(runtime) and not (config and config["is_whole"])):
+        is_unread = is_own_runtime(node) and not (config and config["is_whole"])
+        if runtime["unasked"] or (is_serving(runtime) and is_unread):
             raise Undecidable(runtime["unasked"] or "the runtime does not tell its cgroup driver")
         return
     configured = runtime["cgroup_driver"] or running
@@ -115,6 +116,11 @@ def _safer_driver(node: Node, cgroups: PodCgroups, now: Drivers) -> str:
     return in_use[0] if len(in_use) == 1 else "systemd"
 
 
-CHECK = Check(
-    "cgroup_driver", (DRIVER_MISMATCH,), gather, check, applies=lambda node: node.has_kubelet and not node.distribution
-)
+def _applies(node: Node) -> bool:
+    """A distribution that states no driver gives its kubelet the runtime's."""
+    return node.has_kubelet and (
+        not node.distribution or bool(node.config and "cgroupDriver" in node.config["origins"])
+    )
+
+
+CHECK = Check("cgroup_driver", (DRIVER_MISMATCH,), gather, check, applies=_applies)

@@ -9,6 +9,7 @@ from ...model.command import show_line
 from ...model.errors import Undecidable
 from ...model.findings import Finding, Fix, by_hand, moments, unknown
 from ...node.check import Check, no_facts
+from ...node.endpoint import endpoint_of
 from ...node.node import Node
 from ...node.runtime.configured import Configured
 from ...node.runtime.facts import RuntimeFacts, configured_by, is_serving, runs_with_its_files
@@ -117,8 +118,8 @@ def _without_cri(node: Node) -> Finding:
 
 
 def is_own_runtime(node: Node) -> bool:
-    """A distribution runs and configures its runtime itself."""
-    return "kubelet" not in node.facts["sections"] or node.distribution is None
+    """False for the one that a distribution brings, runs and configures itself."""
+    return not endpoint_of(node).is_distribution
 
 
-CHECK = Check("runtime_config", (CONFIG_INVALID, CRI_DISABLED), no_facts, check, applies=is_own_runtime)
+CHECK = Check("runtime_config", (CONFIG_INVALID, CRI_DISABLED), no_facts, check)

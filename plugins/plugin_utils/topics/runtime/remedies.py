@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...model.findings import Fix, automatic
 from ...model.fixer import Remedy
 from ...node.fixers import START_RUNTIME
-from ...node.node import Node
+from ...node.node import KUBELET, Node
 from ...node.runtime.facts import RuntimeFacts, is_serving
 from .rules import REPAIR_CONTAINERD
 
@@ -24,12 +24,12 @@ def restart_fix(node: Node, name: str, start_only: bool = False) -> Fix:
     args = {"name": unit["name"], "state": state, "socket": None if name == "docker" else runtime["socket"]}
     verb = "Unmask and start" if unit["masked"] else "Restart" if unit["pid"] else "Start"
     text = f"{verb} {unit['name']}{'' if unit['enabled'] else ', and enable it'}."
-    remedy = Remedy(START_RUNTIME, args, _restarts_kubelet(node, name), interrupts=bool(why_consent(runtime, name)))
+    remedy = Remedy(START_RUNTIME, args, _restarts_kubelet(node, name), _interrupts(node, name))
     return automatic(_with_risk(text, runtime, name), remedy)
 
 
 def containerd_fix(node: Node, text: str, cgroup_driver: str | None = None) -> Fix:
-    interrupts = bool(why_consent(node.runtime, "containerd"))
+    interrupts = _interrupts(node, "containerd")
     args = {"restart": interrupts, **({"cgroup_driver": cgroup_driver} if cgroup_driver else {})}
     remedy = Remedy(REPAIR_CONTAINERD, args, _restarts_kubelet(node, "containerd"), interrupts)
     in_kubespray = f"set containerd_use_systemd_cgroup to {str(cgroup_driver == 'systemd').lower()}"
@@ -42,8 +42,16 @@ def _with_risk(text: str, runtime: RuntimeFacts, name: str) -> str:
     return f"{text} Drain first: {risk}." if risk else text
 
 
+def _interrupts(node: Node, name: str) -> bool:
+    return bool(why_consent(node.runtime, name)) or (node.unit_holds_datastore and _takes_unit_along(node, name))
+
+
 def _restarts_kubelet(node: Node, name: str) -> bool:
     """A kubelet whose unit requires the runtime is restarted along with it, and so it must be able to come back."""
+    return _takes_unit_along(node, name) and node.kubelet_is_running
+
+
+def _takes_unit_along(node: Node, name: str) -> bool:
     unit = node.runtime["services"][name]["unit"]
     is_restart = unit["active_state"] not in ("inactive", "failed")
-    return is_restart and "kubelet.service" in unit["dependents"] and node.kubelet_is_running
+    return is_restart and node.has(KUBELET) and node.kubelet["unit"]["name"] in unit["dependents"]

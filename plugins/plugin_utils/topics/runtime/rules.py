@@ -107,7 +107,8 @@ NOT_RUNNING = Rule(
         a socket on which no installed runtime listens; or when kubelet 1.24 to 1.26 names none. A warning when it runs
         but nothing starts it at boot, or when its file moves the socket. No fault: a daemon that its socket unit will
         start (an audit never wakes it), or one that an enabled kubelet or Docker pulls in. With neither a runtime nor a
-        kubelet it is `info`. Under a distribution only the CRI call counts.""",
+        kubelet it is `info`. The runtime that a distribution brings is judged by the CRI call alone, once it is due to
+        be up, and its fix is manual.""",
         fix="""The module `service` unmasks, enables, and starts or restarts the unit, then waits until CRI answers. It
         writes only systemd's links. A wrong endpoint and a missing runtime are manual. Consent: `restart` when the unit
         is masked, when the runtime works, or when a restart would kill running containers (`KillMode` other than

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from ....module_utils.node.kubelet import LONGEST_START_SECONDS
 from ....module_utils.node.runtime import Service, is_dormant
+from ...model.command import on_node
 from ...model.errors import Undecidable
-from ...model.findings import Finding, Fix, Installer, automatic, moments
+from ...model.findings import Finding, Fix, Installer, automatic, by_hand, moments
 from ...node.check import Check, UnderKubespray, no_facts
 from ...node.endpoint import USUAL_SOCKETS, canonical
 from ...node.fixers import enabling
@@ -43,11 +44,18 @@ def check(_: None, node: Node) -> Iterator[Finding]:
 
 
 def _of_distribution(node: Node) -> Iterator[Finding]:
-    """With no socket at all, it is a server without an agent, or it uses a runtime elsewhere."""
-    fault = _fault(node.runtime, "")
-    if fault and node.kubelet_is_running and "No such file" not in fault:
-        fix = Fix(f"Read the log of {node.kubelet['unit']['name']}, which runs it, and restart that.")
-        yield Finding(NOT_RUNNING, "blocker", f"the embedded runtime {fault}", [str(node.runtime["endpoint"])], fix)
+    """Unless it has a unit of its own, it is up only while the distribution is."""
+    fault, layout = _fault(node.runtime, ""), node.kube_platform.layout
+    own_unit = layout.runtime_unit if layout else None
+    is_due = node.kubelet_is_running or (own_unit and node.kubelet["state"] in ("starting", "crash_looping", "failed"))
+    if fault and is_due:
+        unit = own_unit or node.kubelet["unit"]["name"]
+        fix = by_hand(
+            f"Read the log of {unit}, which runs it, and restart that.",
+            on_node("journalctl --no-pager -n 50 -u {}", unit),
+        )
+        summary = f"the runtime of {node.kube_platform.title} {fault}"
+        yield Finding(NOT_RUNNING, "blocker", summary, [str(node.runtime["endpoint"])], fix)
 
 
 def _lacks_endpoint(node: Node) -> bool:
@@ -180,7 +188,8 @@ def _starts_at_boot(node: Node, name: str) -> bool:
     is_woken = service["socket_enabled"] or (
         name == "docker" and "cri-docker.service" in unit["wanted_by"] and _starts_at_boot(node, "cri-dockerd")
     )
-    return not unit["masked"] and (unit["enabled"] or is_pulled_in or is_woken)
+    has_starter = node.has(KUBELET) and bool(node.kube_platform.starter) and node.kubelet["unit"]["enabled"]
+    return not unit["masked"] and (unit["enabled"] or is_pulled_in or is_woken or has_starter)
 
 
 def _under_kubespray(finding: Finding, node: Node) -> Installer | None:

@@ -119,12 +119,3 @@ def test_dockershim_needs_a_configuration_only_if_told_to(host):
 @pytest.mark.parametrize("state", ["absent", "unjoined"])
 def test_normal_before_there_is_a_kubelet(host, state):
     assert only(probed(host, {}, programs=(), ready=False, state=state)).severity == "info"
-
-
-@pytest.mark.parametrize(("ready", "count"), [(True, 0), (False, 1)])
-def test_a_distribution_keeps_its_files_elsewhere(host, ready, count):
-    facts = probed(host, {}, programs=(), ready=ready)
-    facts["sections"]["kubelet"].update(distribution="k3s", config=None)
-    findings = findings_of(facts, "cni")
-    assert len(findings) == count
-    assert FOLDER not in repr(findings)

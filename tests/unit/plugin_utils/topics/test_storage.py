@@ -48,7 +48,7 @@ def test_room_against_the_effective_thresholds(node, severity):
 
 def test_k3s_has_thresholds_of_its_own():
     facts = disk(free_gib=9)
-    facts["sections"]["kubelet"]["distribution"] = "k3s"
+    facts["sections"]["kubelet"].update(distribution="k3s", config=None)
     assert findings_of(facts, "storage.") == []
 
 

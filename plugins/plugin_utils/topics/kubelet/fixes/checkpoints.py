@@ -16,7 +16,7 @@ from .edit import KubeletEdit
 def set_aside(
     session: FixSession, files: Sequence[str] | None = None, restart: bool = False, alone: bool = False
 ) -> ModuleResult:
-    edit = KubeletEdit.begin(session)
+    edit = KubeletEdit.begin(session, edits_settings=False)
     node = Node(Facts(sections={"kubelet": kubelet_facts(edit.kubelet)}, unknown={}))
     facts = session.ask(lambda survey: gather(survey, node))
     names = [name for name in unfit(facts, node) if files is None or name in files]

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from .....module_utils.node.files import content_of, probe_file
 from .....module_utils.node.kubelet import Kubelet, probe_kubelet
 from .....module_utils.node.kubelet_launch import Launch, LaunchFlag
+from .....module_utils.node.platforms import PLATFORMS
 from .....module_utils.node.service_edit import Attempt
 from ....model.errors import Refused
 from ....node.kubelet.config import file_of
-from ....node.kubelet.distributions import DISTRIBUTIONS
 from ....node.procedure import FixSession, ModuleResult
 from ....node.restarts import stands_in_the_way
 from ....node.service_edit import file_edits, unchanged
@@ -29,9 +29,10 @@ class KubeletEdit:
     after: dict[str, bytes | None] = field(default_factory=dict)
 
     @classmethod
-    def begin(cls, session: FixSession) -> KubeletEdit:
+    def begin(cls, session: FixSession, edits_settings: bool = True) -> KubeletEdit:
         kubelet = session.ask(lambda survey: survey.ask(probe_kubelet))
-        if own := DISTRIBUTIONS.get(kubelet["distribution"] or ""):
+        own = PLATFORMS[kubelet["platform"]]
+        if own.layout or (edits_settings and "kubelet" in own.owns):
             raise Refused(f"{own.title} generates its kubelet's files; change {own.configured_in} instead")
         if kubelet["launch"] is None or not kubelet["unit"]["installed"]:
             raise Refused("no systemd unit starts a kubelet here, or a wrapper script hides its command line")

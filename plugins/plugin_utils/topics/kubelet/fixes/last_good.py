@@ -19,7 +19,9 @@ from .edit import KubeletEdit
 
 def keep_last_good(session: FixSession, node: Node, findings: list[Finding]) -> None:
     """Only files that the running kubelet started with, on a node that works."""
-    config = node.config if node.has(KUBELET) and node.kubelet_is_running else None
+    config = (
+        node.config if node.has(KUBELET) and node.kubelet_is_running and not node.platform_owns("kubelet") else None
+    )
     is_sound = not any(each.blocks_now or each.stops_start for each in findings)
     if config and config["file"] and config.get("last_good") != "same" and not config["problems"] and is_sound:
         unit = node.kubelet["unit"]

@@ -36,12 +36,13 @@ def is_gate_on(node: Node, gate: str) -> bool:
 
 def bad_gates(node: Node, config: Config, rejected: Mapping[str, str]) -> Iterator[Flaw]:
     """`rejected` is what the installed binary said. A vendor's build may differ from the history."""
+    is_unasked = bool(node.future_version or node.distribution)
     for gate, on in gates_of(config).items():
         key, removed, locked = f"featureGates.{gate}", REMOVED.get(gate), FORBIDDEN[on].get(gate)
         fix = f"Remove the gate {gate}."
-        if node.future_version and removed and node.has_reached(removed):
+        if is_unasked and removed and node.has_reached(removed):
             verdict = "unknown"
-        elif node.future_version and locked and node.has_reached(locked):
+        elif is_unasked and locked and node.has_reached(locked):
             verdict = "locked"
         else:
             verdict = rejected.get(gate, "")

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from ....node.node import Facts
+from ....node.node import KUBELET, Facts, Node
 from ....node.procedure import FixSession
 from ....node.runtime.facts import RuntimeFacts, is_serving, runs_with_its_files
 
 
 def keep_last_good(session: FixSession, facts: Facts) -> None:
     """The copy is a precaution: failing to keep it fails no run, and the next run tries again."""
+    if Node(facts).has(KUBELET) and Node(facts).platform_owns("runtime"):
+        return
     runtime: RuntimeFacts | None = facts["sections"].get("runtime")
     config = runtime["config"] if runtime else None
     if runtime and config and config["last_good"] != "same" and why_unproved(runtime) is None:

@@ -52,6 +52,13 @@ def test_1_x_reads_files_as_people_have_them(host, content):
     assert (problems, config.cgroup_driver) == ([], "systemd")
 
 
+@pytest.mark.parametrize(("release", "fails"), [("2.1.5", False), ("2.2.0", True), ("2.2.1", True), ("2.2.2", False)])
+@pytest.mark.parametrize("path", ["", 'config_path = ""'])
+def test_two_releases_refuse_mirrors_alone(host, release, fails, path):
+    content = f'{GOOD}[{CRI}.registry]\n{path}\n[{CRI}.registry.mirrors."docker.io"]\nendpoint = ["https://m.test"]\n'
+    assert [problem.effect for problem in read(host, release, content)[1]] == ["cri_fails"] * fails
+
+
 def test_a_long_name_disables_nothing_in_version_1_on_1_x(host):
     assert read(host, "1.6.20", CRI_OFF)[1] == []
     assert read(host, "2.1.5", CRI_OFF)[1][0].effect == "cri_disabled"

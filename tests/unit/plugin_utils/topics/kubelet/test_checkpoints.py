@@ -40,6 +40,7 @@ STRICT = STATIC.format("0,32,1,33,16,48") + "cpuManagerPolicyOptions: {strict-cp
         (MEMORY, "\0" * 60, "", "0-1", "is empty"),
         (MEMORY, '{"policyName":"None"}', "", "0-1", "fails its checksum"),
         ("/var/lib/kubelet/dra_manager_state", "", "", "0-1", "is empty"),
+        ("/var/lib/kubelet/actuated_pods_state", "{", "", "0-1", "is cut short or is not JSON"),
     ],
 )
 def test_checkpoints(folder_node, host, path, content, config, online, fault):
