@@ -14,7 +14,7 @@ HOSTS := --inventory localhost, --connection local --extra-vars ansible_python_i
 HOSTS += $(shell [ "$$(id -u)" != 0 ] && sudo -n true 2>/dev/null && echo --become)
 endif
 
-.PHONY: audit dev docs lint unit test test-full browser bench fixtures build
+.PHONY: audit dev docs lint unit test test-full browser monitoring bench fixtures build
 
 ## Audit this machine, or INVENTORY=hosts.ini. Changes nothing. ARGS goes to ansible-playbook.
 audit: .venv/run.stamp $(LINK)
@@ -43,6 +43,10 @@ unit: dev .cache/kubespray-ansible/stamp .cache/galaxy/stamp
 browser: dev
 	command -v chromium || $$([ "$$(id -u)" = 0 ] || echo sudo) sh -c 'apt-get update && apt-get install --yes --no-install-recommends chromium fonts-dejavu-core'
 	$(BIN)/pytest -q tests/browser
+
+## Hold the metrics and the alert rules against Debian's promtool and node exporter. Needs apt's package lists.
+monitoring: dev
+	$(BIN)/pytest -q tests/monitoring
 
 ## Measure speed beside plain Ansible. ARGS goes to `python -m bench`.
 bench: dev

@@ -12,7 +12,7 @@ from .why import why
 @click.group(
     commands=[*playbooks.COMMANDS, explain, why],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
-    epilog="Exit codes: 0 ready, 1 blocked or failed, 2 wrong input, 3 unknown or unreachable.",
+    epilog="Exit codes: 0 ready, 1 blocked or failed, 2 wrong input or no result, 3 unknown or unreachable.",
 )
 @click.version_option(package_name="kubeready")
 def main() -> None:

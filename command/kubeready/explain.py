@@ -59,7 +59,7 @@ def _explain_logs(paths: Sequence[str], as_json: bool) -> Exit:
 
 def _explain_nodes(reach: Reach, passed_on: Sequence[str], as_json: bool) -> Exit:
     with tempfile.TemporaryDirectory() as folder:
-        variables = {"hosts": reach.hosts, "report_dir": folder}
+        variables = {"hosts": reach.chosen, "report_dir": folder}
         outcome = run_playbook("explain", [*reach.arguments(), *passed_on], variables, is_quiet=as_json)
         verdicts = {
             unquote(file.stem.removeprefix("explain-")): json.loads(file.read_text())

@@ -58,6 +58,27 @@ def preflight(**options: Any) -> None:
     _look("preflight", **options)
 
 
+@click.command("reboot-check", cls=AnsibleCommand)
+@HOSTS
+@_FAIL_ON
+@_REPORT_DIR
+@JSON
+@with_reach
+def reboot_check(**options: Any) -> None:
+    """Say whether nodes would come back from a reboot."""
+    _look("reboot_check", **options)
+
+
+@click.command(cls=AnsibleCommand)
+@HOSTS
+@click.option("-d", "--bundle-dir", default="bundles", show_default=True, metavar="FOLDER", help="Write them there.")
+@JSON
+@with_reach
+def collect(**options: Any) -> None:
+    """Save a scrubbed bundle of each node. Exits with 0 if each has one."""
+    _look("collect", is_its_own_judge=True, **options)
+
+
 @click.command(cls=AnsibleCommand)
 @HOSTS
 @_PLAN
@@ -110,16 +131,32 @@ def rollback(**options: Any) -> None:
 @_FAIL_ON
 @_REPORT_DIR
 @JSON
-def merge(passed_on: Sequence[str], **options: Any) -> None:
+def merge(**options: Any) -> None:
     """Make one report of several files or folders."""
-    _run("merge", ["--inventory=localhost,", *passed_on], **options)
+    _read("merge", **options)
 
 
-COMMANDS = (audit, fix, rollback, preflight, container_host, merge)
+@click.command(cls=AnsibleCommand)
+@click.argument("bundle_dir", metavar="BUNDLE|FOLDER")
+@_TARGET
+@_BASELINE
+@_FAIL_ON
+@_REPORT_DIR
+@JSON
+def replay(**options: Any) -> None:
+    """Judge saved bundles, with no node."""
+    _read("replay", **options)
+
+
+COMMANDS = (audit, fix, rollback, preflight, reboot_check, container_host, collect, replay, merge)
+
+
+def _read(playbook: str, passed_on: Sequence[str], **options: Any) -> NoReturn:
+    _run(playbook, ["--inventory=localhost,", *passed_on], **options)
 
 
 def _look(playbook: str, reach: Reach, passed_on: Sequence[str], **options: Any) -> NoReturn:
-    _run(playbook, [*reach.arguments(), *passed_on], hosts=reach.hosts, **options)
+    _run(playbook, [*reach.arguments(), *passed_on], hosts=reach.chosen, **options)
 
 
 def _change(playbook: str, reach: Reach, passed_on: Sequence[str], plan: bool, **options: Any) -> NoReturn:

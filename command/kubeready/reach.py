@@ -38,6 +38,15 @@ class Reach:
     def names_any_host(self) -> bool:
         return bool(self.hosts or self.inventory or self.limit)
 
+    @property
+    def is_this_machine(self) -> bool:
+        return not self.inventory and not self.limit and set(self.hosts) <= {"localhost"}
+
+    @property
+    def chosen(self) -> Sequence[str]:
+        """Should another inventory come in after `--`, its hosts must not be taken for this machine."""
+        return ["localhost"] if self.is_this_machine else self.hosts
+
     def arguments(self) -> list[str]:
         values = {"limit": self.limit, "user": self.user, "connection": self.connection, "forks": self.forks}
         return [
@@ -50,7 +59,7 @@ class Reach:
     def _sources(self) -> list[str]:
         if self.inventory:
             return [f"--inventory={source}" for source in self.inventory]
-        if not self.limit and set(self.hosts) <= {"localhost"}:
+        if self.is_this_machine:
             python = json.dumps({"ansible_python_interpreter": sys.executable})
             return ["--inventory=localhost,", "--connection=local", f"--extra-vars={python}"]
         if self.hosts and not _has_configured_inventory():

@@ -68,12 +68,12 @@ def _environment(result: Path) -> dict[str, str]:
     # Ours comes first, or a copy from ansible-galaxy would take its place.
     collections = [str(_COLLECTIONS), *constants.COLLECTIONS_PATHS]  # type: ignore[attr-defined]
     return {
-        **os.environ,
-        "ANSIBLE_COLLECTIONS_PATH": os.pathsep.join(collections),
-        "ANSIBLE_STDOUT_CALLBACK": "kubeready.node.command",
         # Else a mistyped host or inventory, among several, would leave the rest to say "ready".
         "ANSIBLE_HOST_PATTERN_MISMATCH": "error",
         "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",
+        **os.environ,
+        "ANSIBLE_COLLECTIONS_PATH": os.pathsep.join(collections),
+        "ANSIBLE_STDOUT_CALLBACK": "kubeready.node.command",
         "KUBEREADY_RESULT_FILE": str(result),
     }
 

@@ -45,8 +45,9 @@ def test_with_no_host_it_audits_this_machine_with_its_own_copy_of_the_collection
     stale = tmp_path / "home/collections/ansible_collections/kubeready/node/playbooks"
     stale.mkdir(parents=True)
     (stale / "audit.yml").write_text("[]")
-    done = kubeready("audit", "--no-become", "--json", "--report-dir", "{{ out }}")
+    done = kubeready("audit", "--no-become", "--json", "--report-dir", "{{ out }}", "--", "-i", "not-this-machine,")
     report = json.loads(done.stdout)
+    assert list(report["hosts"]) == ["localhost"]
     assert report["hosts"]["localhost"]["passed"]
     assert done.returncode == {"ready": 0, "blocked": 1, "unknown": 3}[report["hosts"]["localhost"]["status"]]
     assert report == json.loads((tmp_path / "{{ out }}/report.json").read_text())
