@@ -167,5 +167,6 @@ def test_the_role_lets_a_free_play_pass_unless_it_lacks_the_forks_to_hold_it(run
 
 @pytest.mark.parametrize(("form", "host"), [("playbook", "locked-file"), ("role", "no-address")])
 def test_a_host_that_no_task_can_run_on_stops_the_gate(run, form, host):
+    """In a play of the user's it fails as Ansible validates the role's arguments, ahead of our tasks."""
     done = run(gated(form, "linear"), {host: UNREADABLE[host][0], "b": ""})
     assert (done.returncode, done.installed, done.report[host]["preflight"]) == (2, set(), "stop")
