@@ -54,6 +54,7 @@ TESTS = {
     "limits": ("test_repairs.py::test_a_full_disk_",),
     "commands": ("test_commands.py",),
     "trial": ("test_trial.py", "test_incidents.py::test_explain_"),
+    "platforms": ("test_platforms.py",),
     "installs": ("test_installs.py",),
     "bundles": ("test_bundles.py",),
     "harness": ("test_harness.py",),

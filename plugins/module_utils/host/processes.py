@@ -26,3 +26,9 @@ def names_of_open_files(host: Host) -> set[str]:
         with contextlib.suppress(OSError):
             names.add(os.path.basename(os.readlink(host.path(link))))
     return names
+
+
+def environment(host: Host, pid: int) -> dict[str, str]:
+    """As the process was started with it. It may hold passwords."""
+    assignments = (word.partition("=") for word in (host.read(f"/proc/{pid}/environ") or "").split("\0"))
+    return {name: value for name, equals, value in assignments if equals}

@@ -15,7 +15,7 @@ from typing import Any, TypedDict
 
 from ...formats import environment_file
 from ...formats.proxy_environment import proxy_variable
-from ...host import grpc
+from ...host import grpc, processes
 from ...host.errors import NodeError
 from ...host.host import Host
 from ...host.programs import find_on, try_program
@@ -85,6 +85,7 @@ def probe_pod_network(host: Host, directory: str, programs: list[str], socket: s
     paths = {name: find_on(host, name, programs) for name in config["types"]}
     is_gateway = main["type"] == "bridge" and (main.get("isGateway") or main.get("isDefaultGateway"))
     bridge = str(main.get("bridge") or "cni0")
+    inherited = _runtime_environment(host, socket) if socket else {}
     return PodNetwork(
         path=config["path"],
         version=str(document.get("cniVersion") or "0.1.0"),
@@ -93,8 +94,8 @@ def probe_pod_network(host: Host, directory: str, programs: list[str], socket: s
         ranges=[_use(host, ranges, folder, socket) for ranges in sets],
         bridge=_bridge(bridge, sets) if is_gateway and not main.get("forceAddress") else None,
         ipv6_off=_ipv6_off(host, bridge) if is_gateway and any(":" in each[0]["subnet"] for each in sets) else None,
-        absent_agent=_absent_agent(host, main),
-        proxied=_proxied(host, plugins, socket) if socket else [],
+        absent_agent=_absent_agent(host, main, inherited),
+        proxied=_proxied(host, plugins, inherited),
         token_ends=_token_ends(host, plugins),
         needs_pod_range=(plugins[0]["type"] == "flannel" and not sets) or "usePodCidr" in json.dumps(ipam),
     )
@@ -177,12 +178,21 @@ def _ipv6_off(host: Host, bridge: str) -> str | None:
     return f"net.ipv6.conf.{name}.disable_ipv6 is 1" if value.strip() == "1" else None
 
 
-def _absent_agent(host: Host, plugin: dict[str, Any]) -> str | None:
+def _runtime_environment(host: Host, runtime: str) -> dict[str, str]:
+    """Each plugin inherits it."""
+    with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(host.patience)
+        connection.connect(host.path(runtime))
+        return processes.environment(host, connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED))
+    return {}
+
+
+def _absent_agent(host: Host, plugin: dict[str, Any], inherited: dict[str, str]) -> str | None:
     if plugin["type"] == "calico" and not plugin.get("nodename_file_optional"):
         path = plugin.get("nodename_file") or "/var/lib/calico/nodename"
         return None if host.exists(path) else f"calico-node has not written {path}"
     if plugin["type"] == "cilium-cni":
-        path = "/var/run/cilium/cilium.sock"
+        path = inherited.get("CILIUM_SOCK") or "/var/run/cilium/cilium.sock"
         with socket.socket(socket.AF_UNIX) as agent:
             agent.settimeout(host.patience)
             return f"no Cilium agent listens on {path}" if agent.connect_ex(host.path(path)) else None
@@ -193,19 +203,10 @@ def _kubeconfigs(plugins: list[dict[str, Any]]) -> list[str]:
     return list(filter(None, ((plugin.get("kubernetes") or plugin).get("kubeconfig") for plugin in plugins)))
 
 
-def _proxied(host: Host, plugins: list[dict[str, Any]], runtime: str) -> list[str]:
+def _proxied(host: Host, plugins: list[dict[str, Any]], inherited: dict[str, str]) -> list[str]:
     texts = "\n".join(host.read(path) or "" for path in _kubeconfigs(plugins))
     servers = re.findall(r"""server: *["']?https://(\[?([\w.:-]+?)\]?:(\d+))["'/]*\s*$""", texts, re.M)
-    with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as connection:
-        if servers:
-            connection.settimeout(host.patience)
-            connection.connect(host.path(runtime))
-            pid = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED)
-            environment = dict(
-                word.partition("=")[::2] for word in (host.read(f"/proc/{pid}/environ") or "").split("\0")
-            )
-            return [server for server, name, port in servers if proxy_variable(environment, "https", name, int(port))]
-    return []
+    return [server for server, name, port in servers if proxy_variable(inherited, "https", name, int(port))]
 
 
 def _token_ends(host: Host, plugins: list[dict[str, Any]]) -> dict[str, float]:

@@ -34,6 +34,18 @@ def test_cilium_with_no_agent(host):
     assert "cilium.sock" in probed(host, {"type": "cilium-cni"})["absent_agent"]
 
 
+def test_cilium_looks_for_its_agent_where_the_runtimes_environment_says(host):
+    probed(host, {"type": "cilium-cni"})
+    host.put(f"/proc/{os.getpid()}/environ", "CILIUM_SOCK=/agent\0")
+    with socket.socket(socket.AF_UNIX) as runtime, socket.socket(socket.AF_UNIX) as agent:
+        runtime.bind(host.path("/s"))
+        runtime.listen()
+        assert probe_pod_network(host, "/etc/cni/net.d", [], "/s")["absent_agent"].endswith("listens on /agent")
+        agent.bind(host.path("/agent"))
+        agent.listen()
+        assert probe_pod_network(host, "/etc/cni/net.d", [], "/s")["absent_agent"] is None
+
+
 def test_a_plugin_inherits_the_runtimes_proxy(host):
     host.put("/etc/cni/net.d/calico-kubeconfig", "clusters:\n- cluster:\n    server: https://[10.96.0.1]:443\n")
     plugin = {"type": "calico", "kubernetes": {"kubeconfig": "/etc/cni/net.d/calico-kubeconfig"}}
