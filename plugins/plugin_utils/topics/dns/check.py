@@ -23,6 +23,7 @@ from ...model.intent import Sourced
 from ...node.check import Check
 from ...node.fixers import kubelet_edit
 from ...node.installers import installer_of
+from ...node.kubelet.config import is_from_flag
 from ...node.node import Node
 from ...node.survey import Survey
 from ..health.rules import PODS_FAILING
@@ -101,8 +102,10 @@ def _address(text: str) -> Address | None:
 def _chosen(facts: Resolvers, node: Node) -> Sourced | None:
     """Return the file that pods get, or will get from the installer. None where a distribution picks a sound one."""
     if not node.awaits_installer:
-        is_picked = node.distribution is not None and "resolvConf" not in node.distribution.settings
-        return None if is_picked else node.sourced_setting("resolvConf")
+        chosen, is_set = node.sourced_setting("resolvConf"), node.config and "resolvConf" in node.config["origins"]
+        # What a distribution generated at an earlier start may be out of date.
+        is_picked = node.distribution and not (is_from_flag(chosen.source) or (is_set and node.kubelet_is_running))
+        return None if is_picked else chosen
     if node.intent.in_kubespray_groups:
         if node.system["os"].startswith(_KUBESPRAY_PICKS_UPLINKS):
             return Sourced(RESOLVED_UPLINKS, f"Kubespray's choice on {node.system['os']}")
@@ -176,8 +179,6 @@ def _fix(facts: Resolvers, path: str, node: Node) -> Fix:
     sound = (other for other in (*UPLINK_FILES, HOST_FILE) if other != path and _is_sound(facts["files"][other], node))
     better = next(sound, None)
     wanted = better or "a file of your own that lists this network's real DNS servers"
-    if node.distribution:
-        return Fix(f"In {node.distribution.configured_in}, point resolv-conf at {wanted}. {_RECREATE}")
     if not node.has_kubelet and node.intent.in_kubespray_groups:
         return _for_kubespray(facts, path, wanted, node)
     if not node.has_kubelet:

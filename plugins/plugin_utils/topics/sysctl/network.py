@@ -68,6 +68,8 @@ def _needs(node: Node) -> dict[str, _Need]:
             if bridging:
                 harm = f"Services fail between pods of this node under {bridging.by}"
                 needs[bridge] = _Need(harm, bridging.source, bridging.is_certain)
+    if node.forwards_per_interface:
+        needs.pop(IPV4_FORWARDING, None)
     return needs
 
 

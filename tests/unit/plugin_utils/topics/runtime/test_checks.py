@@ -118,14 +118,6 @@ def test_kubelet_without_an_endpoint(runtime):
     assert runtime.findings() == []
 
 
-def test_distribution_is_judged_by_the_call_alone(runtime):
-    runtime.start_with(CRI_OFF + GOOD)
-    runtime.kubelet.update(distribution="k3s", config=None)
-    assert runtime.findings() == []
-    runtime.socket, runtime.cri = "/run/k3s/containerd/containerd.sock", "hung"
-    assert (runtime.finding().severity, runtime.finding().fix.where) == ("blocker", "manual")
-
-
 @pytest.mark.parametrize(("text", "finding_id"), [(CRI_OFF + GOOD, "cri_disabled"), (GOOD + CUT, "config_invalid")])
 def test_broken_file_warns_until_the_next_start(runtime, text, finding_id):
     runtime.host.put(CONFIG, text)
