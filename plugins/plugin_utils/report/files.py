@@ -36,13 +36,20 @@ def report_of(entries: Mapping[str, Entry]) -> dict[str, Any]:
     return {"format": FORMAT, "hosts": dict(sorted(with_differences(entries).items()))}
 
 
+def texts_of(entries: Mapping[str, Entry]) -> dict[str, str]:
+    """Return every format, by the name of its file."""
+    report = report_of(entries)
+    return {
+        "report.json": json.dumps(report, indent=2) + "\n",
+        _SCHEMA: Path(__file__).with_name(_SCHEMA).read_text(),
+        **{name: module.render(report["hosts"]) for name, module in _FORMATS.items()},
+    }
+
+
 def write_reports(directory: Path, entries: Mapping[str, Entry]) -> Path:
     """Write every format, and return the path of the JSON."""
-    report = report_of(entries)
-    write_whole(directory / "report.json", json.dumps(report, indent=2) + "\n")
-    write_whole(directory / _SCHEMA, Path(__file__).with_name(_SCHEMA).read_text())
-    for name, module in _FORMATS.items():
-        write_whole(directory / name, module.render(report["hosts"]))
+    for name, text in texts_of(entries).items():
+        write_whole(directory / name, text)
     return directory / "report.json"
 
 

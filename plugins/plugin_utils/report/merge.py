@@ -5,7 +5,6 @@ from __future__ import annotations
 import glob
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import datetime
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,6 +13,7 @@ from ..model.findings import Moment, Severity
 from ..model.rule import Where
 from .entry import Entry, FindingEntry
 from .files import FORMAT
+from .foreign import ensure_showable
 from .outlook import STATUSES
 
 _ENTRY_KEYS = ("status", "cause", "passed", "findings")
@@ -25,8 +25,9 @@ def merge_files(patterns: Iterable[str]) -> dict[str, Entry]:
     merged: dict[str, Entry] = {}
     for path in _paths(patterns):
         for name, entry in read_report(path).items():
-            if name not in merged or entry.get("audited_at", "") >= merged[name].get("audited_at", ""):
+            if name not in merged or str(entry.get("audited_at", "")) >= str(merged[name].get("audited_at", "")):
                 merged[name] = entry
+    ensure_showable(merged, "kubeready_reports: one of them has a damaged entry")
     return merged
 
 
@@ -54,7 +55,7 @@ def entries_of(report: Any, source: str) -> dict[str, Entry]:
 def _is_whole(entry: Any) -> bool:
     if not _has(entry, _ENTRY_KEYS) or entry["status"] not in STATUSES or not isinstance(entry["findings"], list):
         return False
-    return _has_dates(entry) and all(
+    return all(
         _has(finding, _FINDING_KEYS)
         and isinstance(finding["id"], str)
         and isinstance(finding["when"], list)
@@ -64,15 +65,6 @@ def _is_whole(entry: Any) -> bool:
         and finding["fix"]["where"] in get_args(Where)
         for finding in entry["findings"]
     )
-
-
-def _has_dates(entry: Mapping[str, Any]) -> bool:
-    try:
-        for moment in filter(None, (entry.get("audited_at"), *entry.get("certificates", {}).values())):
-            datetime.fromisoformat(moment)
-    except (AttributeError, TypeError, ValueError):
-        return False
-    return True
 
 
 def _has(value: Any, keys: Iterable[str]) -> bool:

@@ -29,7 +29,7 @@ def with_differences(entries: Mapping[str, Entry]) -> dict[str, Entry]:
 
 def _kind(entry: Entry) -> object:
     node = entry.get("node", {})
-    return tuple(node.get(key) for key in ("is_control_plane", "container", "distribution"))
+    return tuple(str(node.get(key)) for key in ("is_control_plane", "container", "distribution"))
 
 
 class _Peers:

@@ -15,6 +15,7 @@ from ...host.kernel_config import kernel_release, read_kernel_config
 from ...host.scrub import scrub
 
 _INITRDS = ("/boot/initrd.img-{}", "/boot/initramfs-{}.img", "/boot/initrd-{}")
+_RELEASE = re.compile(r"(?:vmlinu[xz]|Image)-(\d+\.\d+[^/]*)$")
 _DISPENSABLE = {"nofail", "_netdev", "x-systemd.automount"}
 
 
@@ -40,8 +41,8 @@ def probe_next_kernel(host: Host, modules: list[str], options: list[str]) -> Nex
         source = loader.where
     except NodeError as error:
         loader, source = None, describe(error)
-    image = host.realpath(f"/boot/{os.path.basename(loader.kernel)}") if loader else ""
-    named = re.search(r"vmlinu[xz]-(\d+\.\d+.*)", image)
+    image = _image(host, loader.kernel) if loader and loader.kernel else ""
+    named = _RELEASE.search(image) or _RELEASE.search(host.realpath(image))
     release = named.group(1) if named else _newest(host, running)
     defects = _file_defects(host, loader, image, release) if loader and named else []
     has_modules = host.exists(f"/lib/modules/{release}/modules.dep")
@@ -89,6 +90,11 @@ def _absent_roots(host: Host, loader: Loader | None) -> list[str]:
 
 def _values(loader: Loader | None, name: str) -> list[str]:
     return [value or "" for key, value in map(kernel_args.parts, loader.words if loader else ()) if key == name]
+
+
+def _image(host: Host, stated: str) -> str:
+    """The loader's path starts at its own filesystem, which may be /boot or hold subvolumes."""
+    return next(filter(host.exists, (f"/boot{stated}", stated)), f"/boot/{os.path.basename(stated)}")
 
 
 def _newest(host: Host, running: str) -> str:

@@ -10,9 +10,12 @@ from ...engine.options import Options
 from ...model.errors import BadInput, reason_for
 from ...model.intent import Intent
 from ...report.entry import Entry, audit_entry
+from ...report.foreign import ensure_showable
+from ...report.printable import printable
 from . import archive, bundle
 from .collect import SUFFIX
 
+_DAMAGED = f"its {bundle.NAME} is damaged"
 _REPLACEABLE = ("target", "proxy_mode", "network_plugin", "waivers", "kubeconfig", "by_command")
 
 
@@ -38,9 +41,12 @@ def _replayed(path: Path, asked: Intent) -> tuple[str, Entry]:
         node, collected_at = bundle.load(archive.unpack(path))
         intent = replace(node.intent, **{name: value for name in _REPLACEABLE if (value := getattr(asked, name))})
         entry = audit_entry(judge(node.facts, intent), replace(node, intent=intent))
+        ensure_showable({intent.host_name: entry}, _DAMAGED)
     except BadInput as error:
-        raise BadInput(f"{path} is no usable bundle: {error}") from None
+        reason = str(error)
     # A stranger's file can trip up any line that reads it.
     except Exception as error:
-        raise BadInput(f"{path} is no usable bundle: its {bundle.NAME} is damaged ({reason_for(error):.200})") from None
-    return intent.host_name, {**entry, "audited_at": collected_at}
+        reason = f"{_DAMAGED} ({reason_for(error)})"
+    else:
+        return printable(intent.host_name), {**entry, "audited_at": collected_at}
+    raise BadInput(printable(f"{path} is no usable bundle: {reason:.300}"))

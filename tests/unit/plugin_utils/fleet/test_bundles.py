@@ -99,6 +99,7 @@ BAD = {
     "nested": (archive.pack({bundle.NAME: b"[" * 100_000}), "bundle.json is damaged"),
     "later": (holding(format=2), "has format 2, and this release reads format 1"),
     "no facts": (holding(facts=[]), "bundle.json is damaged"),
+    "escape": (holding(intent={**json.loads(WHOLE)["intent"], "target": "\x9b2J"}), r"'\?2J' is no Kubernetes"),
     "no intent": (holding(intent={"host_name": 7}), "names no host"),
 }
 

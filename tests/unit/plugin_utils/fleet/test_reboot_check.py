@@ -112,6 +112,16 @@ def test_only_the_kernel_that_the_loader_takes_counts(disk):
     assert checked(disk)["status"] == "blocked"
 
 
+def test_an_image_may_be_a_link_or_have_one(disk):
+    (disk.root / f"boot/vmlinuz-{OLD}").unlink()
+    (disk.root / f"boot/vmlinuz-{OLD}").symlink_to(disk.put(f"/lib/modules/{OLD}/vmlinuz", "kernel"))
+    (disk.root / "boot/vmlinuz").symlink_to(f"vmlinuz-{NEW}")
+    for name, release in ((f"/@/boot/vmlinuz-{OLD}", OLD), ("/boot/vmlinuz", NEW)):
+        disk.put("/boot/grub/grub.cfg", f"menuentry a {{\nlinux {name}\n}}\n")
+        entry = checked(disk)
+        assert (entry["node"]["next_kernel"], entry["findings"]) == (release, [])
+
+
 def test_under_another_loader_the_newest_is_judged(disk):
     disk.put("/proc/cmdline", "root=UUID=1234\n")
     disk.put("/lib/modules/6.9.0-1-amd64/modules.dep")

@@ -84,7 +84,10 @@ def test_of_two_entries_for_a_host_the_newer_stands(tmp_path):
         ("[]", "is no report"),
         ('{"format": 2, "hosts": {}}', "has format 2"),
         ('{"format": 1, "hosts": {"a": {"status": "ready"}}}', "the entry of a is not whole"),
+        (json.dumps(report_of({"a": {**entry_of("healthy"), "proof": {"kubelet": 7}}})), "has a damaged entry"),
+        (json.dumps(report_of({"a": {**entry_of("healthy"), "audited_at": "today"}})), "has a damaged entry"),
     ],
+    ids=range(7),
 )
 def test_what_is_no_report_is_named(tmp_path, content, message):
     if content:
