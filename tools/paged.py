@@ -16,18 +16,18 @@ _PAGE = """\
 <!-- Generated from tools/paged.py and each topic's signatures.py by `make docs`. -->
 # You have just been paged
 
-These change nothing. The first line that either prints is the cause, and what to type follows it.
+These change nothing. Each names the cause, and what to type. Both are also [playbooks](usage.md#the-collection).
 
 ```sh
 # With the node. Name a node that works too, and you also see how the two differ.
-ansible-playbook -i hosts.ini --become kubeready.node.audit --limit node-7,node-8
+kubeready audit -i hosts.ini node-7 node-8
 # With only a log, or a paste of `kubectl describe`.
-ansible-playbook kubeready.node.explain -e kubeready_log_file=paste.txt
+kubeready explain paste.txt
 ```
 
 - Restart nothing yet. A kubelet that still runs may not survive a restart, and the audit says so.
 - Where many nodes fail at once, audit a control plane first.
-- `remediate --check --diff` shows the plan of a fix, and [`rollback`](fleet.md#rollback) takes one back.
+- `kubeready fix --plan` shows the plan of a fix, and [`rollback`](fleet.md#rollback) takes one back.
 - To hand the case on, [`collect`](bundles.md) a bundle before you change anything.
 
 Or search this page for a few words of the error. Each link says why it happens, and what to do.

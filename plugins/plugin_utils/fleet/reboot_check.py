@@ -13,7 +13,7 @@ from ..model.errors import Unreachable
 from ..model.findings import Finding
 from ..model.rule import Stage
 from ..node.access import CannotAudit
-from ..node.node import KUBELET, Node
+from ..node.node import KUBELET, SYSTEM, Node
 from ..node.procedure import ModuleResult
 from ..node.restarts import forbids_reboot
 from ..report.entry import Entry, audit_entry, unreachable_entry
@@ -51,7 +51,9 @@ def reboot_entry(node: Node) -> Entry:
 
 def _is_no_node(node: Node) -> bool:
     """A patching play also meets machines that are none, whose swap is their own affair."""
-    return node.has(KUBELET) and node.kubelet["state"] == "absent" and not node.is_in_service
+    if not node.has(KUBELET) or not node.has(SYSTEM):
+        return False
+    return node.kubelet["state"] == "absent" and not node.is_in_service and not node.system["is_control_plane"]
 
 
 def _strikes(finding: Finding, node: Node) -> bool:

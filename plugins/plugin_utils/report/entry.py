@@ -187,6 +187,7 @@ def _description(node: Node) -> dict[str, Any]:
         described.update(is_control_plane=node.system["is_control_plane"])
         described.update(kubelet_state=node.kubelet["state"], distribution=node.kubelet["distribution"])
         described.update(kubelet_version=node.config["version"] if node.config else None)
+        described.update(kube_platform=node.kube_platform.name, is_bare_controller=node.is_bare_controller)
         cri = node.runtime["cri"]
         described.update(runtime=f"{cri['name']} {cri['version']}" if cri and cri["name"] else node.runtime["name"])
     if known := node_object(node):

@@ -62,8 +62,9 @@ def _headline(entry: Entry) -> str:
     node = entry.get("node", {})
     kubelet = f"kubelet {node['kubelet_version']}" if node.get("kubelet_version") else None
     if node.get("distribution"):
-        kubelet = f"{node['distribution']}: the host is checked, not its flags, certificates or API server"
-    parts = [_KUBELET_STATES.get(node.get("kubelet_state", ""), kubelet), node.get("runtime")]
+        kubelet = f"{node['distribution']} {node.get('kubelet_version') or ''}".strip()
+    state = _KUBELET_STATES.get(node.get("kubelet_state", ""), kubelet)
+    parts = ["a controller, with no kubelet" if node.get("is_bare_controller") else state, node.get("runtime")]
     if "reboot_check" in entry:
         parts.append(f"would come back{f' with kernel {kernel}' if (kernel := node.get('next_kernel')) else ''}")
     warnings = sum(each["severity"] == "warning" and is_open(each) for each in entry["findings"])
@@ -114,7 +115,7 @@ def _for_installer(entry: Entry) -> Iterator[str]:
             yield f"  {heading.format(installer)}:"
         for finding in findings:
             yield f"    {title(finding)}"
-            if outcome != "fixes" and finding["severity"] != "info":
+            if outcome != "fixes" and finding["severity"] != "info" and (outcome or not _is_minor(finding, entry)):
                 yield from (f"  {line}" for line in _finding_lines(finding, []))
                 yield from (f"        {line}" for line in commands(finding))
     yield from comparisons(entry)

@@ -183,3 +183,5 @@ def test_a_machine_that_is_no_node_may_have_swap(disk):
     assert checked(disk, facts)["status"] == "ready"
     disk.put(f"/boot/initrd.img-{NEW}")
     assert list(blockers(checked(disk, facts))) == ["boot.kernel_broken"]
+    facts["sections"]["system"]["is_control_plane"] = True
+    assert "swap.active" in blockers(checked(disk, facts))

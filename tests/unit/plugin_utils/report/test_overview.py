@@ -29,6 +29,9 @@ def test_warnings_take_few_lines_beside_a_cause():
         "  also minor.3, minor.4, minor.5",
     ]
     assert sum("minor.0" in line for line in printed({**fleet(), "a": blocked})) == 1
+    gated = printed({"a": {**blocked, "preflight": "stop"}})
+    assert [line.split()[1] for line in gated if "minor" in line] == [f"minor.{number}:" for number in range(6)]
+    assert len(gated) == len(printed({"a": {**entry_of("swap_on"), "preflight": "stop"}})) + 6
 
 
 @pytest.mark.parametrize("others", [{}, fleet()])
