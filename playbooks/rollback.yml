@@ -29,7 +29,7 @@
       kubeready.node.rollback:
         stage: confirm
       run_once: true
-      delegate_to: localhost
+      delegate_to: "{{ 'localhost' if ansible_failed_task is defined else omit }}"
       vars:
         ansible_become: false
 

@@ -17,8 +17,12 @@
         purpose: "{{ select_hosts_purpose | default('audit') }}"
       run_once: true
       delegate_to: localhost
+      # localhost gets the variables of `all`, whose templates may work only on a real host.
       vars: &as_myself
         ansible_become: false
+        ansible_pipelining: false
+        ansible_remote_tmp: ~/.ansible/tmp
+        ansible_shell_executable: /bin/sh
 
 # Kubespray's sample inventory has no k8s_cluster, and keeps its settings in that group's variables.
 - name: Complete a Kubespray inventory

@@ -92,7 +92,7 @@ class CallbackModule(CallbackBase):
             Path(self.get_option("result_file")).write_text(json.dumps(result))
 
     def _count(self, task: Any, ended: int = 0) -> None:
-        """What is delegated is brief, or prints."""
+        """A task that is, or may be, delegated is brief, or prints."""
         self._done[key := (self._play, task.name)] += ended
         _status_line("" if task.delegate_to else f"{task.name}: {self._done[key]}/{self._host_count}")
 

@@ -19,6 +19,7 @@ from .runtime.facts import configured_by
 
 PROGRAM = re.compile(r"(?:^|\| |&& |\$\()([a-z][\w-]*)(?= |$)")
 _SUBCOMMANDS = {"audit": "audit", "remediate": "fix", "container_host": "container-host"}
+_THIS_MACHINE = ("-i", "localhost,", "-c", "local")
 # With its version, or apt would upgrade it.
 _DEB_OWNER = "dpkg -S {} | cut -d: -f1 | xargs -r dpkg-query -W -f '${{Package}}=${{Version}} '"
 _RPM_OWNER = "$(rpm -qf --qf '%{{NAME}}' {})"
@@ -100,7 +101,7 @@ def _names(node: Node) -> dict[str, str]:
         )
     host, reach = exactly(node.intent.host_name or "NODE"), node.intent.reach
     lines = {
-        name: ["kubeready", subcommand, *reach, host]
+        name: ["kubeready", subcommand, *(reach if reach != _THIS_MACHINE else ()), host]
         if node.intent.by_command
         else ["ansible-playbook", *reach, "--become", f"kubeready.node.{name}", "--limit", host]
         for name, subcommand in _SUBCOMMANDS.items()

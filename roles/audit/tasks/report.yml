@@ -1,7 +1,7 @@
 ---
-# Delegation keeps the host's connection, which may not even load, out of tasks that need none.
+# These need no connection, but Ansible loads one all the same. That of a host that was rescued may not load.
 - name: On the controller
-  delegate_to: localhost
+  delegate_to: "{{ 'localhost' if ansible_failed_task is defined else omit }}"
   vars:
     ansible_become: false
   block:

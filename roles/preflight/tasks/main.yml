@@ -29,7 +29,7 @@
     - name: Wait for the others
       kubeready.node.preflight:
         stage: conclude
-      delegate_to: localhost
+      delegate_to: "{{ 'localhost' if ansible_failed_task is defined else omit }}"
       vars:
         ansible_become: false
 

@@ -131,6 +131,15 @@ def test_a_site_with_tags_a_host_that_failed_earlier_and_misspelt_variables(run)
     assert (list(done.report), "remediation" in done.report["b"]) == (["b"], False)
 
 
+def test_connection_variables_of_all_may_rest_on_each_hosts_own(run, tmp_path):
+    (tmp_path / "group_vars").mkdir()
+    names = ("host", "user", "become_password", "pipelining", "remote_tmp")
+    (tmp_path / "group_vars/all.yml").write_text("".join(f"ansible_{name}: '{{{{ own.{name} }}}}'\n" for name in names))
+    own = dict(zip(names, ("127.0.0.1", "root", "secret", True, str(tmp_path)), strict=True))
+    done = run("preflight", {"a": json.dumps({"own": own})})
+    assert (done.returncode, done.summaries) == (0, ["1 host: 1 ready"]), done.stdout
+
+
 def gated(form, strategy):
     install = {"hosts": "kube_node", "gather_facts": False, "strategy": strategy, "tasks": [INSTALL]}
     if form == "playbook":
