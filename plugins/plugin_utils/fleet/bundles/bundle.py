@@ -56,7 +56,8 @@ def load(files: Mapping[str, bytes]) -> Bundle:
 
 
 def _intent(stored: dict[str, Any]) -> Intent:
-    if not isinstance(stored["host_name"], str) or not stored["host_name"]:
+    # In a command that we suggest, a name with a leading dash would be an option.
+    if not isinstance(stored["host_name"], str) or stored["host_name"][:1] in ("", "-"):
         raise BadInput("it names no host")
     fields: dict[str, Any] = {name: stored[name] for name in _AS_THEY_ARE}
     fields.update({name: frozenset(stored[name]) for name in _SETS})

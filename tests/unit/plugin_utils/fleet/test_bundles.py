@@ -100,6 +100,7 @@ BAD = {
     "later": (holding(format=2), "has format 2, and this release reads format 1"),
     "no facts": (holding(facts=[]), "bundle.json is damaged"),
     "escape": (holding(intent={**json.loads(WHOLE)["intent"], "target": "\x9b2J"}), r"'\?2J' is no Kubernetes"),
+    "option": (holding(intent={**json.loads(WHOLE)["intent"], "host_name": "--allow=disk"}), "names no host"),
     "no intent": (holding(intent={"host_name": 7}), "names no host"),
 }
 
