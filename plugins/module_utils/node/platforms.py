@@ -28,6 +28,8 @@ class Layout(NamedTuple):
     """Only a control plane has this."""
     admin_kubeconfig: str
     api_port: int = 6443
+    peer_port: int = 2380
+    """The one on which the members of its datastore talk."""
     etcd: str = "server/db/etcd/member"
     runtime_config: str | None = None
     runtime_unit: str | None = None
@@ -54,6 +56,8 @@ class Platform(NamedTuple):
     """Any of these paths gives it away."""
     starter: str | None = None
     """The unit that starts the runtime and the kubelet at boot, which are not enabled."""
+    has_operators: bool = False
+    """They run its control plane, in static pods that are unlike kubeadm's."""
     layout: Layout | None = None
 
     @property
@@ -101,14 +105,13 @@ def _rancher(name: str, title: str, server: str, **layout: Any) -> Platform:
     )
 
 
-def _managed(name: str, title: str, settings: str, signs: tuple[str, ...], starter: str | None = None) -> Platform:
-    owns: dict[Area, str] = {
+def _of_node_pool(settings: str) -> dict[Area, str]:
+    return {
         "kubelet": settings,
         "runtime": settings,
         "image": "the node pool's image",
         "credentials": "approve this node's request if `kubectl get csr` has one pending, or else replace the node",
     }
-    return Platform(name, title, owns, signs, starter)
 
 
 K3S = _rancher("k3s", "k3s", "k3s.service")
@@ -162,6 +165,7 @@ MICROK8S = Platform(
         server_trace="current/var/kubernetes/backend",
         admin_kubeconfig="current/credentials/client.config",
         api_port=16443,
+        peer_port=19001,
         own_flags=("containerd",),
         stop_mark="current/var/lock/stopped.lock",
         start_command="microk8s start",
@@ -178,21 +182,25 @@ OPENSHIFT = Platform(
         "credentials": "approve this node's pending requests with `oc adm certificate approve`",
     },
     signs=("/etc/machine-config-daemon", "/usr/local/bin/kubenswrapper"),
+    has_operators=True,
 )
-EKS = _managed(
+EKS = Platform(
     "eks",
     "EKS",
-    "the node group's user data (its NodeConfig)",
-    ("/etc/eks/kubelet/environment", "/etc/systemd/system/nodeadm-run.service", "/etc/eks/bootstrap.sh"),
-    "nodeadm-run.service",
+    _of_node_pool("the node group's user data (its NodeConfig)"),
+    signs=("/etc/eks/kubelet/environment", "/etc/systemd/system/nodeadm-run.service", "/etc/eks/bootstrap.sh"),
+    starter="nodeadm-run.service",
 )
-AKS = _managed("aks", "AKS", "the node pool's custom node configuration", ("/opt/azure/containers/kubelet.sh",))
-GKE = _managed(
+AKS = Platform(
+    "aks", "AKS", _of_node_pool("the node pool's custom node configuration"), ("/opt/azure/containers/kubelet.sh",)
+)
+GKE = Platform(
     "gke",
     "GKE",
-    "the node pool's system configuration",
-    ("/home/kubernetes/kubelet-config.yaml", "/home/kubernetes/bin/kubelet"),
-    "kube-node-configuration.service",
+    # Its /etc does not outlast a boot.
+    {**_of_node_pool("the node pool's system configuration"), "host": "the node pool's system configuration"},
+    signs=("/home/kubernetes/kubelet-config.yaml", "/home/kubernetes/bin/kubelet"),
+    starter="kube-node-configuration.service",
 )
 FLATCAR = Platform(
     "flatcar", "Flatcar", {"image": "its Ignition configuration or a sysext"}, ("/usr/share/flatcar", "/etc/flatcar")

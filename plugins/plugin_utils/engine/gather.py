@@ -39,7 +39,7 @@ def gather_facts(survey: Survey, kubelet_wait: float = 0, further: Iterable[Chec
 
 def concerns(check: Check[Any], node: Node) -> bool:
     """What a kubelet needs is nothing to a controller that is meant to have none."""
-    if node.is_bare_controller and not check.preflight_only:
+    if node.is_bare_controller and not (check.preflight_only or check.reboot_only):
         return any(rule.stage is Stage.CONTROL_PLANE for rule in check.rules) and check.applies(node)
     return check.applies(node)
 

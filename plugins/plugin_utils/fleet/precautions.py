@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ...module_utils.node.identity import probe_identity
-from ...module_utils.topics.control_plane.probe import Part
+from ...module_utils.topics.control_plane.probe import Part, probe_other_members
 from ..engine.repair import Repair
 from ..engine.session import Session
 from ..model.errors import Refused, Undecidable
@@ -74,9 +74,18 @@ class Precautions:
             raise Refused("its unit runs a control plane, and only the playbook remediate asks the others first")
         if objection := control_planes.objection(self.peers):
             raise Refused(objection)
+        if (members := self._other_members()) > len(self.peers):
+            raise Refused(
+                f"its datastore talks to {members} other hosts, and this run knows {len(self.peers)};"
+                " put all servers into the group kube_control_plane"
+            )
         if not self.peers:
             self.record.notes.append("no other control plane is known to this run, so none was checked")
         self._served = [name for name, part in self._own_parts().items() if not part["problem"] or name in self._served]
+
+    def _other_members(self) -> int:
+        layout = Node(self.record.facts).kube_platform.layout
+        return self.session.ask(lambda survey: survey.ask(probe_other_members, port=layout.peer_port)) if layout else 0
 
     def _own_parts(self) -> dict[str, Part]:
         return self.session.ask(partial(control_planes.parts, kubelet=Node(self.record.facts).kubelet))

@@ -30,7 +30,7 @@ NAME = os.uname().nodename.lower()
 EVERY_CONSENT = frozenset(get_args(Consent)) - {"drain"}
 CLIENT = "/pki/client.pem"
 _OF_THE_KERNEL = (
-    *("cgroups", "changes", "claims", "clock", "complaints", "conntrack", "inotify", "kernel_log", "kernel_modules"),
+    *("cgroups", "changes", "claims", "clock", "conntrack", "inotify", "kernel_log", "kernel_modules"),
     *("kernel_sysctls", "kmsg", "mounts", "resources", "rootfs", "runtime_parts", "stale_volumes"),
 )
 _CONTAINERD, _RANCHER = "/run/containerd/containerd.sock", "/run/k3s/containerd/containerd.sock"

@@ -48,6 +48,15 @@ def probe_control_plane(host: Host, server: Mapping[str, Any] | None = None) -> 
     )
 
 
+def probe_other_members(host: Host, port: int) -> int:
+    """Count the other hosts to whose datastore this one is connected."""
+    connection, others = re.compile(rf"^ *\d+: (\w+):\w+ (\w+):{port:04X} 01 "), set()
+    for table in ("/proc/net/tcp", "/proc/net/tcp6"):
+        with contextlib.suppress(FileNotFoundError), open(host.path(table), encoding="ascii") as rows:
+            others |= {found[2] for found in map(connection.match, rows) if found and found[1] != found[2]}
+    return len(others)
+
+
 def _ask(host: Host, address: str, port: int, path: str, secure: bool) -> str | None:
     """A server that turns a stranger away is up, and tells no more. As nothing secret is sent, nothing is verified."""
     try:

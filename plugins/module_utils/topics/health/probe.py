@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from ...host.host import Host
 from ...host.scrub import scrub
-from ...node.journal import recent_log
+from ...node.journal import recent_klog, recent_log
 
 _OLDEST_SECONDS = 1800
 _MOST_PODS, _MOST_AGES = 100, 40
@@ -38,9 +38,10 @@ class Complaints(TypedDict):
     """Why the kubelet cannot tell the API server of its node."""
 
 
-def probe_complaints(host: Host, invocation: str) -> Complaints:
+def probe_complaints(host: Host, invocation: str, file: str | None = None) -> Complaints:
+    """`file` is the log of a kubelet that does not write to the journal."""
     by_subject: dict[str, Complaint] = {}
-    for age, message in recent_log(host, invocation):
+    for age, message in recent_klog(host, file) if file else recent_log(host, invocation):
         if age < _OLDEST_SECONDS and (subject := _subject(message)) is not None:
             earlier = by_subject.pop(subject, Complaint(line=message, ages=[]))
             ages = [*earlier["ages"][:1], *earlier["ages"][1:][-_MOST_AGES:], round(age, 1)]

@@ -53,6 +53,8 @@ class Stated(TypedDict):
     problem: str | None
     """Why a file could not be read."""
     runtime: NotRequired[OwnRuntime]
+    log: NotRequired[str | None]
+    """The kubelet's, if that is not the journal."""
 
 
 class Distribution:
@@ -79,8 +81,10 @@ class Distribution:
             survey.pose(probe_file, path=self._path(layout.runtime_config)) if layout.runtime_config else None
         )
         self._api_port = survey.pose(probe_api_port, kubeconfig=self._path(layout.admin_kubeconfig))
-        log = layout.log and unit["pid"] and (given.get("log-file") or self._path(layout.log))
-        self._log = survey.pose(probe_log_since, path=log, since=unit["started_at"] or 0) if log else None
+        self._log_file = log = layout.log and (given.get("log-file") or self._path(layout.log))
+        self._log = (
+            survey.pose(probe_log_since, path=log, since=unit["started_at"] or 0) if log and unit["pid"] else None
+        )
 
     def stated(self) -> Stated:
         given = self._options.kubelet_flags
@@ -93,6 +97,7 @@ class Distribution:
             origins={key: origin for key, _, origin in settings},
             problem=next((f"{each['where']}: {each['text']}" for each in self._options.problems), None),
             runtime=self._runtime(),
+            log=self._log_file,
         )
 
     def server(self) -> Server | None:

@@ -41,6 +41,7 @@ def kubelet_facts(probed: Kubelet) -> KubeletFacts:
     config = effective_config(probed["launch"]) if probed["launch"] else None
     is_unjoined = (
         config is not None
+        and "kubelet" not in PLATFORMS[probed["platform"]].owns
         and probed["state"] != "running"
         and not config["has_joined"]
         and any(problem["kind"] == "missing" for problem in config["problems"])

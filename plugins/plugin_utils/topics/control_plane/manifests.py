@@ -132,13 +132,8 @@ def _phase(part: str) -> str:
 
 def has_static_pods(node: Node) -> bool:
     is_own = node.system["is_control_plane"] and node.has_kubelet and node.config is not None and not node.after_boot
-    # A distribution writes its manifests, if it has any, at each start, and keeps its certificates elsewhere.
-    return (
-        is_own
-        and not node.distribution
-        and not (node.config and node.config["problems"])
-        and bool(path_setting(node, "staticPodPath"))
-    )
+    is_readable = is_own and not node.kube_platform.has_operators and not (node.config and node.config["problems"])
+    return is_readable and bool(path_setting(node, "staticPodPath"))
 
 
 CHECK = Check("cluster_files", (MANIFEST_INVALID, EXPIRED), gather, check, applies=has_static_pods)

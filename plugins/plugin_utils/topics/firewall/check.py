@@ -43,9 +43,10 @@ def check(rules: list[str], node: Node) -> Iterator[Finding]:
                 PORT_BLOCKED, "blocker", summary, culprits[:3], _deleting(culprits[:3]), explains=(UNREACHABLE,)
             )
             return
+    layout = node.kube_platform.layout
     served = {
         _KUBELET_PORT: "kubectl logs and exec",
-        **({_API_PORT: "other nodes"} if node.system["is_control_plane"] else {}),
+        **({layout.api_port if layout else _API_PORT: "other nodes"} if node.system["is_control_plane"] else {}),
     }
     for port, who in served.items():
         deciding = [rule for rule in rules if _names(rule, port) and (_DROPS.search(rule) or _ACCEPTS.search(rule))]

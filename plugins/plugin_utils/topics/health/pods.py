@@ -44,7 +44,10 @@ class _Failure(NamedTuple):
 
 
 def gather(survey: Survey, node: Node) -> Complaints:
-    return survey.ask(probe_complaints, invocation=node.kubelet["unit"]["invocation"])
+    invocation, stated = node.kubelet["unit"]["invocation"], node.kubelet["stated"]
+    if file := stated and stated.get("log"):
+        return survey.ask(probe_complaints, invocation=invocation, file=file)
+    return survey.ask(probe_complaints, invocation=invocation)
 
 
 def node_complaint(node: Node, times: int = 1) -> Complaint | None:

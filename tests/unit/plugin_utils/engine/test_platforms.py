@@ -1,17 +1,29 @@
 """Every platform, through every topic: a healthy node, the faults that any can have, and what each owns."""
 
+import json
+import os
+
 import pytest
 from ansible_collections.kubeready.node.plugins.module_utils.host import grpc
 from ansible_collections.kubeready.node.plugins.module_utils.node.platforms import PLATFORMS
 from ansible_collections.kubeready.node.plugins.module_utils.node.service import ensure_service
 from ansible_collections.kubeready.node.plugins.module_utils.node.service_undo import UNDO
 from ansible_collections.kubeready.node.plugins.plugin_utils.engine.ownership import AREAS
+from ansible_collections.kubeready.node.plugins.plugin_utils.engine.remedies import run_remedy
 from ansible_collections.kubeready.node.plugins.plugin_utils.model.fixer import Phase
 from ansible_collections.kubeready.node.plugins.plugin_utils.report.proof import proof_of
+from support import catalog
 from support.platforms import DISTRIBUTIONS, SITES
 
 every_platform = pytest.mark.parametrize("name", SITES)
 OPERATORS_OWN = ("kubeadm", "kubespray", "flatcar")
+
+
+def static_pod(name):
+    containers = [{"name": name, "image": name}]
+    return json.dumps(
+        {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": {"containers": containers}}
+    )
 
 
 def test_no_platform_and_no_phase_is_left_out():
@@ -92,12 +104,12 @@ def test_a_removed_flag_is_dropped_only_where_the_platform_does_not_own_it(platf
 
 
 @every_platform
-def test_swap_is_judged_by_its_own_default_and_openshift_keeps_its_host(platform, name):
+def test_swap_is_judged_by_its_own_default_and_stays_where_the_platform_owns_the_host(platform, name):
     site = platform(name)
     site.swap_on()
     found = [each for each in site.remediate().before.findings if each.id == "swap.active"]
     assert bool(found) == (name not in DISTRIBUTIONS)
-    assert site.fixes == ([] if name in (*DISTRIBUTIONS, "openshift") else [("swap", None)])
+    assert site.fixes == ([] if name in (*DISTRIBUTIONS, "openshift", "gke") else [("swap", None)])
 
 
 @pytest.mark.parametrize("name", ["kubeadm", "k0s", "microk8s", "openshift", "k3s", "rke2"])
@@ -138,6 +150,38 @@ def test_openshift_shows_its_configuration_while_its_kubelet_is_down(platform):
     site.kill_kubelet()
     cause = site.cause()
     assert (cause.id, cause.file) == ("kubelet.config_invalid", "/etc/kubernetes/kubelet.conf")
+
+
+def test_the_static_pods_of_openshift_are_not_taken_for_kubeadms(platform):
+    site = platform("openshift")
+    site.configure("staticPodPath: /etc/kubernetes/manifests\n")
+    site.host.put("/etc/kubernetes/manifests/kube-apiserver-pod.yaml", static_pod("kube-apiserver"))
+    assert (site.node().system["is_control_plane"], site.verdict().status) == (True, "ready")
+
+
+def test_the_static_pods_of_rke2_are_judged(platform):
+    site = platform("rke2")
+    site.serve()
+    site.configure("staticPodPath: /var/lib/rancher/rke2/agent/pod-manifests\n")
+    site.host.put("/var/lib/rancher/rke2/agent/pod-manifests/kube-scheduler.yaml", static_pod("kube-scheduler"))
+    assert (site.cause().id, site.cause().subject) == ("control_plane.down", "kube-scheduler")
+
+
+def test_a_managed_node_without_its_configuration_does_not_pass_for_one_that_awaits_kubeadm(platform):
+    site = platform("eks")
+    for path in (site.site.config, site.site.kubeconfig, "/var/lib/kubelet/pods/.keep"):
+        os.remove(site.host.path(path))
+    os.rmdir(site.host.path("/var/lib/kubelet/pods"))
+    site.kill_kubelet()
+    assert site.cause().id == "kubelet.config_missing"
+
+
+@pytest.mark.parametrize("module", ["kubelet_config", "containerd_config"])
+def test_a_module_that_is_called_by_itself_does_not_edit_either(platform, module):
+    site = platform("eks")
+    args = {"settings": {"maxPods": 5}} if module == "kubelet_config" else {}
+    assert "NodeConfig" in run_remedy(site.session(), catalog.remedy(module, **args))["msg"]
+    assert site.fixes == []
 
 
 def test_multus_is_passed_over_for_the_plugin_behind_it(platform):

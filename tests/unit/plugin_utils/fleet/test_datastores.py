@@ -56,6 +56,18 @@ def test_a_server_is_restarted_only_with_consent_and_healthy_peers(platform, nam
     assert site.fixes == [("service", site.site.unit)]
 
 
+def test_members_that_the_run_does_not_know_cannot_be_asked(platform):
+    site = platform("rke2")
+    site.serve()
+    site.kill_kubelet()
+    remotes = ("0A02000A", "0B02000A", "0B02000A", "0C02000A")
+    site.host.put("/proc/net/tcp", "".join(f"0: 0A02000A:9C40 {remote}:094C 01 0:0\n" for remote in remotes))
+    assert "talks to 2 other hosts, and this run knows 1" in site.remediate(["restart"], {"b": None}).errors[0]
+    assert site.fixes == []
+    site.remediate(["restart"], {"b": None, "c": None})
+    assert site.fixes == [("service", "rke2-server.service")]
+
+
 def test_a_server_that_is_down_is_started_on_the_same_terms(platform):
     site = platform("k3s")
     site.serve()

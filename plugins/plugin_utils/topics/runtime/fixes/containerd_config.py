@@ -11,7 +11,7 @@ from .....module_utils.node.service_edit import Attempt
 from ....model.errors import Refused, Undecidable
 from ....node.cgroup_driver import takes_driver_from_cri
 from ....node.gather import gather_shared
-from ....node.node import Node
+from ....node.node import KUBELET, Node
 from ....node.procedure import FixSession, ModuleResult, Procedure
 from ....node.runtime.facts import is_serving
 from ....node.service_edit import file_edits, unchanged
@@ -52,6 +52,9 @@ def _plan(survey: Survey, session: FixSession, driver: str | None) -> tuple[Node
     runtime, containerd = node.runtime, survey.ask(probe_runtimes)["containerd"]
     if runtime["name"] != "containerd" or containerd is None:
         raise Refused("this node's kubelet does not use a containerd of its own; nothing was changed")
+    if node.has(KUBELET) and node.platform_owns("runtime"):
+        platform = node.kube_platform
+        raise Refused(f"{platform.title} generates containerd's files; change {platform.owns['runtime']} instead")
     findings = list(file_findings(node))
     if reason := runtime["unasked"] or next((each.summary for each in findings if each.severity == "unknown"), None):
         raise Undecidable(reason)

@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 from ansible_collections.kubeready.node.plugins.plugin_utils.model.version import Version
@@ -173,6 +174,20 @@ def test_the_log_of_rke2s_kubelet_names_a_flag_that_no_table_knows(platform):
     )
     assert site.cause().id == "kubelet.flag_removed"
     assert "--max-pod" in site.cause().evidence[0]
+
+
+@pytest.mark.parametrize(("age", "status"), [(10, "blocked"), (7200, "ready")])
+def test_the_log_of_rke2s_kubelet_shows_pods_that_fail(platform, age, status):
+    site = platform("rke2")
+    said = 'failed to \\"CreatePodSandbox\\" for \\"web\\" with CreatePodSandboxError: \\"novel\\"'
+    lines = [
+        time.strftime("E%m%d %H:%M:%S", time.localtime(time.time() - age - 15 * attempt))
+        + f'.000000 9 pod_workers.go:1] "Error syncing pod, skipping" err="{said}" pod="a/web" podUID="{uid}"\n'
+        for attempt in (4, 3, 2, 1, 0)
+        for uid in "12"
+    ]
+    site.host.put("/var/lib/rancher/rke2/agent/logs/kubelet.log", "".join(lines))
+    assert site.verdict().status == status
 
 
 def test_rke2_takes_the_logging_flags_for_itself(platform):
