@@ -68,10 +68,6 @@ class Platform(NamedTuple):
     def renewal(self) -> str:
         return f"Check this node's clock, then {self.owns['credentials']}."
 
-    @property
-    def settings(self) -> Mapping[str, Any]:
-        return self.layout.settings if self.layout else {}
-
 
 def _rancher(name: str, title: str, server: str, **layout: Any) -> Platform:
     owns: dict[Area, str] = {

@@ -109,10 +109,7 @@ class Node:
     @property
     def distribution(self) -> Platform | None:
         """The platform, if it runs this node's kubelet under a unit of its own."""
-        platform, stated = self.kube_platform, self.kubelet["stated"]
-        if not platform.layout or not self.kubelet["distribution"]:
-            return None
-        return platform._replace(layout=platform.layout._replace(settings=stated["settings"] if stated else {}))
+        return self.kube_platform if self.kubelet["distribution"] else None
 
     def platform_owns(self, area: Area) -> bool:
         """A runtime that a distribution is only pointed at stays the operator's."""

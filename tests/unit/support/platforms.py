@@ -280,6 +280,8 @@ class PlatformNode:
             self.network("calico", "calico-ipam", f"{_SNAP}/cni")
         if self.name == "openshift":
             self.network("multus-shim", None, programs=["multus-shim"])
+            self.host.put("/etc/sysctl.d/k8s.conf")
+            self.host.put("/proc/sys/net/ipv4/ip_forward", "0\n")
             self.host.put("/proc/sys/net/ipv4/conf/ovn-k8s-mp0/forwarding", "1\n")
 
     def _with_kernel(self, survey, kubelet_wait):

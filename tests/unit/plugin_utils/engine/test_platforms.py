@@ -138,10 +138,16 @@ def test_without_its_starter_a_kubelet_will_not_start_at_boot(platform):
 def test_openshift_forwards_by_its_port_and_is_not_made_a_router(platform):
     site = platform("openshift")
     site.host.put("/proc/sys/net/ipv4/conf/ovn-k8s-mp0/forwarding", "0\n")
-    site.host.put("/proc/sys/net/ipv4/ip_forward", "0\n")
     record = site.remediate()
     assert (record.before.cause, site.fixes) == ("sysctl.network", [])
     assert "MachineConfig" in site.cause().fix.text
+
+
+def test_ovn_may_forward_per_interface_on_any_platform(platform):
+    site = platform("kubeadm")
+    site.host.put("/proc/sys/net/ipv4/ip_forward", "0\n")
+    site.host.put("/proc/sys/net/ipv4/conf/ovn-k8s-mp0/forwarding", "1\n")
+    assert (site.remediate().before.status, site.fixes) == ("ready", [])
 
 
 def test_openshift_shows_its_configuration_while_its_kubelet_is_down(platform):
