@@ -6,10 +6,8 @@ from typing import Collection
 
 from ...formats.fstab import FIELD, Line, fields_of, parse
 
-SwapLine = Line
 
-
-def swap_lines(content: bytes) -> list[SwapLine]:
+def swap_lines(content: bytes) -> list[Line]:
     return [line for line in parse(content) if line.type == "swap"]
 
 

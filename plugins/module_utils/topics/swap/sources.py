@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Iterator
 
+from ...formats.fstab import Line
 from ...host import boot
 from ...host.host import Host
 from . import fstab, gpt, tools, units
@@ -39,7 +40,7 @@ def _swapon_calls(text: str) -> list[str]:
     return [found for found in _SWAPON.findall(text) if found.strip(" \t\r'\"") and not _ONLY_LOOKS.search(found)]
 
 
-def _from_fstab(host: Host, lines: list[fstab.SwapLine], target_starts: bool, by_script: bool) -> Iterator[Source]:
+def _from_fstab(host: Host, lines: list[Line], target_starts: bool, by_script: bool) -> Iterator[Source]:
     by_systemd = target_starts and False not in (boot.switch(host, "systemd.swap"), boot.switch(host, "fstab"))
     for line in lines:
         if line.at_boot and (by_script or (by_systemd and not boot.is_masked(host, units.name_for(line.device)))):
@@ -51,7 +52,7 @@ def _from_fstab(host: Host, lines: list[fstab.SwapLine], target_starts: bool, by
                 yield Source(kind="absent_file", name=line.device, where=where, text=text)
 
 
-def _from_cloud_init(host: Host, lines: list[fstab.SwapLine]) -> Iterator[Source]:
+def _from_cloud_init(host: Host, lines: list[Line]) -> Iterator[Source]:
     """It sets swap up once for each instance, and on Azure also for each fresh resource disk."""
     if host.exists("/etc/cloud/cloud-init.disabled"):
         return
