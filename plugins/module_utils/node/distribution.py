@@ -50,9 +50,8 @@ def describe_distribution(host: Host, platform: Platform, layout: Layout, unit: 
         )
     name, command = platform.name, service_command.loaded(host, unit)
     variables = {option: f"{name}_{option}".upper().replace("-", "_") for option in _FROM_ENVIRONMENT}
-    given = [
-        "--data-dir" + word[2:] if re.match(r"-d(=|$)", word) and platform is not K0S else word for word in command.argv
-    ]
+    # To k0s, -d means debug.
+    given = command.argv if platform is K0S else [re.sub(r"^-d(?==|$)", "--data-dir", word) for word in command.argv]
     roles = [_IS_SERVER[word] for word in command.argv[1:] if word in _IS_SERVER]
     return DistributionLaunch(
         version=_ask_version(host, name, command.argv),

@@ -66,13 +66,7 @@ def _misfit(name: str, checkpoint: Checkpoint, capacity: Capacity, node: Node) -
         return None
     key, (default, static) = _POLICIES[name]
     stated = node.setting(key)
-    # k0s has its worker profile on the node only once it has started.
-    if (
-        stated is None
-        and (layout := node.kube_platform.layout)
-        and layout.generated
-        and not (node.config and node.config["file"])
-    ):
+    if stated is None and _awaits_generated_file(node):
         return None
     policy = stated or default
     # A policy that does not exist is the configuration's fault, and this file will fit again once that is mended.
@@ -81,6 +75,12 @@ def _misfit(name: str, checkpoint: Checkpoint, capacity: Capacity, node: Node) -
     if policy != static:
         return None
     return _cpu_misfit(checkpoint, capacity, node) if name == CPU else _memory_misfit(checkpoint, capacity, node)
+
+
+def _awaits_generated_file(node: Node) -> bool:
+    """k0s has its worker profile on the node only once it has started."""
+    layout = node.kube_platform.layout
+    return bool(layout and layout.generated and node.config and not node.config["file"])
 
 
 def _cpu_misfit(checkpoint: Checkpoint, capacity: Capacity, node: Node) -> str | None:

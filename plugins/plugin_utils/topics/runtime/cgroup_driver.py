@@ -118,9 +118,8 @@ def _safer_driver(node: Node, cgroups: PodCgroups, now: Drivers) -> str:
 
 def _applies(node: Node) -> bool:
     """A distribution that states no driver gives its kubelet the runtime's."""
-    return node.has_kubelet and (
-        not node.distribution or bool(node.config and "cgroupDriver" in node.config["origins"])
-    )
+    is_stated = node.config is not None and "cgroupDriver" in node.config["origins"]
+    return node.has_kubelet and (is_stated or not node.distribution)
 
 
 CHECK = Check("cgroup_driver", (DRIVER_MISMATCH,), gather, check, applies=_applies)
