@@ -71,6 +71,8 @@ def _environment(result: Path) -> dict[str, str]:
         # Else a mistyped host or inventory, among several, would leave the rest to say "ready".
         "ANSIBLE_HOST_PATTERN_MISMATCH": "error",
         "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",
+        # ansible-core prints this warning of cryptography's on every start.
+        "PYTHONWARNINGS": "ignore:DSA is deprecated",
         **os.environ,
         "ANSIBLE_COLLECTIONS_PATH": os.pathsep.join(collections),
         "ANSIBLE_STDOUT_CALLBACK": "kubeready.node.command",
@@ -80,8 +82,13 @@ def _environment(result: Path) -> dict[str, str]:
 
 def _run_to_its_end(command: Sequence[str], environment: Mapping[str, str], is_quiet: bool) -> int:
     """Ansible is never killed in the middle of a fix, nor left running: it gets the signals, and ends itself."""
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL if is_quiet else None) as ansible:
+    # It would hang on a pipe whose reader has left, as `head` does.
+    stdout = None if sys.stdout.isatty() and not is_quiet else subprocess.PIPE
+    with subprocess.Popen(command, env=environment, stdout=stdout) as ansible:
         # The terminal sends it Ctrl-C too.
         signal.signal(signal.SIGINT, lambda number, frame: None)
         signal.signal(signal.SIGTERM, lambda number, frame: ansible.terminate())
+        printed, _ = ansible.communicate()
+    if printed and not is_quiet:
+        click.echo(printed, nl=False)
     return ansible.returncode

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from kubeready.__main__ import main
 from kubeready.exits import exit_for
 from support.playbooks import NO_PYTHON, PROJECT, command
+from support.reports import with_markup
 
 SWAP = 'E0102 10:00:00.000000 7 run.go:74] "command failed" err="running with swap on is not supported\x1b[2J"\n'
 WORKS = 'I0102 10:00:00.000000 7 kubelet_node_status.go:76] "Successfully registered node" node="a"\n'
@@ -70,6 +71,15 @@ def test_one_mistyped_host_among_several_is_an_error(kubeready, tmp_path):
     (tmp_path / "hosts.ini").write_text(f"node-7 {NO_PYTHON}\nnode-8 {NO_PYTHON}\n")
     done = kubeready("audit", "-i", "hosts.ini", "node-7", "nod-8")
     assert (done.returncode, done.stdout, "nod-8" in done.stderr) == (2, "", True)
+
+
+def test_it_finishes_its_work_though_the_reader_of_its_output_has_left(kubeready, tmp_path):
+    (tmp_path / "report.json").write_text(json.dumps({"format": 1, "hosts": with_markup()}))
+    reader, writer = os.pipe()
+    os.close(reader)
+    kubeready("merge", "report.json", "-o", "out", stdout=writer, timeout=600)
+    os.close(writer)
+    assert (tmp_path / "out/report.json").exists()
 
 
 def test_explain_does_not_load_ansible(installed, monkeypatch):

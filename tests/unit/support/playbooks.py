@@ -27,5 +27,5 @@ def command(directory, program, *arguments, collections=PROJECT / ".collections"
         text=True,
         check=False,
     )
-    assert_no_deprecation(done.stdout)
+    assert_no_deprecation(done.stdout or "")
     return done
