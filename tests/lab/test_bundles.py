@@ -11,9 +11,12 @@ cat >> {CONTAINERD_CONFIG} <<'END'
   password = "s3cret-registry"
 END
 mkdir -p /etc/systemd/system/kubelet.service.d
-printf '[Service]\\nEnvironment=HTTPS_PROXY=http://me:s3cret-proxy@127.0.0.1:3128\\n' \
-    > /etc/systemd/system/kubelet.service.d/proxy.conf
-systemctl daemon-reload; systemctl restart containerd
+cat > /etc/systemd/system/kubelet.service.d/proxy.conf <<'END'
+[Service]
+Environment=HTTPS_PROXY=http://me:s3cret-proxy@127.0.0.1:3128
+ExecStartPre=/bin/sh -c 'printenv HTTPS_PROXY; sleep 1'
+END
+systemctl daemon-reload
 {DISABLE_CRI}
 systemctl restart containerd kubelet
 """
@@ -30,14 +33,15 @@ sed -i "s/$old/$new/" /boot/grub/grub.cfg
 def test_a_bundle_gives_the_same_verdict_and_no_secret(node: Node) -> None:
     node.sh(PLANT)
     assert not node.kubelet_outcome().up
-    assert node.succeeds("journalctl --all -u containerd | grep -c s3cret-registry")
+    assert node.succeeds("journalctl --all -u kubelet | grep -c s3cret-proxy")
     bundles = node.scratch / "bundles"
     collected = node.playbook("kubeready.node.collect", f"--limit={node.name}", kubeready_bundle_dir=str(bundles))
     assert (collected.exit_code, collected.changed, collected.cause) == (0, 0, "runtime.cri_disabled")
 
     with tarfile.open(bundles / f"{node.name}.tar.gz") as archive:
         archive.extractall(bundles / "unpacked")
-    assert "unknown service runtime.v1.RuntimeService" in (bundles / "unpacked/logs/journal.log").read_text()
+    journal = (bundles / "unpacked/logs/journal.log").read_text()
+    assert all(text in journal for text in ("unknown service runtime.v1.RuntimeService", "********@127.0.0.1:3128"))
     lines = [line for path in bundles.glob("unpacked/**/*.*") for line in path.read_text().splitlines()]
     assert [line for line in lines if "s3cret" in line] == []
 
