@@ -13,7 +13,7 @@ from .scrub import scrub
 _PROPERTIES = (
     "Id,LoadState,ActiveState,SubState,UnitFileState,Result,MainPID,NRestarts,InvocationID,KillMode,ControlGroup,"
     "NeedDaemonReload,FragmentPath,DropInPaths,WantedBy,RequiredBy,BoundBy,ConsistsOf,TriggeredBy,"
-    "UpheldBy,ExecMainStartTimestamp,ExecMainStartTimestampMonotonic"
+    "ExecMainStartTimestamp,ExecMainStartTimestampMonotonic"
 )
 _LONGEST_LINE = 2000
 
@@ -101,14 +101,11 @@ def _unit(host: Host, name: str, shown: dict[str, str]) -> Unit:
     if file_state == "disabled" and host.glob(f"/etc/systemd/system/*.target.wants/{name}"):
         file_state = "enabled"
     wanted_by = words("WantedBy", "RequiredBy")
-    # A sysext cannot enable its units, so it has a target uphold them.
-    is_upheld = any(name.endswith(".target") for name in words("UpheldBy"))
-    is_pulled_in = is_upheld or (file_state in ("static", "generated") and bool(wanted_by))
     return Unit(
         name=name,
         installed=shown.get("LoadState", "not-found") != "not-found",
         masked=shown.get("LoadState") == "masked" or file_state.startswith("masked"),
-        enabled=file_state in ("enabled", "alias") or is_pulled_in,
+        enabled=file_state in ("enabled", "alias") or (file_state in ("static", "generated") and bool(wanted_by)),
         active_state=shown.get("ActiveState", "inactive"),
         sub_state=shown.get("SubState", "dead"),
         result=shown.get("Result", "success"),

@@ -34,7 +34,7 @@ def choose_unit(host: Host) -> Choice:
     unit, rivals = tied[0], [other["name"] for other in tied[1:] if other["installed"]]
     if unit["name"] in owners:
         return Choice(unit, owners[unit["name"]], rivals)
-    unit["enabled"] = unit["installed"] and starts_at_boot(host, unit)
+    unit["enabled"] = starts_at_boot(host, unit)
     return Choice(unit, recognise(host), rivals)
 
 

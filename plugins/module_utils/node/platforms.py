@@ -216,9 +216,12 @@ def recognise(host: Host) -> Platform:
 
 
 def starts_at_boot(host: Host, unit: systemd.Unit) -> bool:
-    """To enable a unit that has a starter would let it run before its files are written."""
-    starter = None if unit["enabled"] or unit["masked"] else recognise(host).starter
-    if starter is None:
+    """A sysext has a target uphold its units. To enable one that has a starter would let it run ahead of that."""
+    if unit["enabled"] or unit["masked"] or not unit["installed"]:
         return unit["enabled"]
-    found = systemd.unit(host, starter)
-    return found["enabled"] or found["active_state"] == "active"
+    upheld_by = systemd.show(host, [unit["name"]], "UpheldBy")[0].get("UpheldBy", "")
+    if any(name.endswith(".target") for name in upheld_by.split()):
+        return True
+    starter = recognise(host).starter
+    found = systemd.unit(host, starter) if starter else None
+    return found is not None and (found["enabled"] or found["active_state"] == "active")
