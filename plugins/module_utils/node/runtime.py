@@ -12,6 +12,7 @@ from ..formats import flags
 from ..host import service_command, systemd
 from ..host.host import Host
 from .files import RawFile, probe_file
+from .platforms import starts_at_boot
 from .runtime_log import complaint
 
 CONTAINERD_CONFIG = "/etc/containerd/config.toml"
@@ -102,7 +103,7 @@ def is_dormant(service: Service | None) -> bool:
 def _service(host: Host, unit: systemd.Unit, socket: systemd.Unit) -> Service:
     has_failed = unit["active_state"] != "active" and unit["result"] != "success"
     return Service(
-        unit=unit,
+        unit={**unit, "enabled": starts_at_boot(host, unit)},
         socket_listens=socket["active_state"] == "active",
         socket_enabled=socket["enabled"],
         restart_pending=is_restart_pending(host, unit),

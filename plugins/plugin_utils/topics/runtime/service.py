@@ -188,8 +188,7 @@ def _starts_at_boot(node: Node, name: str) -> bool:
     is_woken = service["socket_enabled"] or (
         name == "docker" and "cri-docker.service" in unit["wanted_by"] and _starts_at_boot(node, "cri-dockerd")
     )
-    has_starter = node.has(KUBELET) and bool(node.kube_platform.starter) and node.kubelet["unit"]["enabled"]
-    return not unit["masked"] and (unit["enabled"] or is_pulled_in or is_woken or has_starter)
+    return not unit["masked"] and (unit["enabled"] or is_pulled_in or is_woken)
 
 
 def _under_kubespray(finding: Finding, node: Node) -> Installer | None:
