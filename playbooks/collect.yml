@@ -1,6 +1,8 @@
 ---
 - name: Choose the hosts
   ansible.builtin.import_playbook: select_hosts.yml
+  vars:
+    select_hosts_purpose: collect
 
 - name: Save a bundle of each node
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"
@@ -15,7 +17,7 @@
       rescue:
         - name: Report why that failed
           kubeready.node.audit_failed:
-            purpose: change
+            purpose: collect
           delegate_to: localhost
           vars:
             ansible_become: false

@@ -1,6 +1,8 @@
 ---
 - name: Choose the hosts
   ansible.builtin.import_playbook: select_hosts.yml
+  vars:
+    select_hosts_purpose: reboot_check
 
 - name: Check the nodes before a reboot
   hosts: "{{ query('kubeready.node.run_hosts', 'selected') }}"

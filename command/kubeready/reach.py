@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
@@ -12,6 +13,7 @@ from typing import Any
 
 import click
 
+_CHOOSES_HOSTS = re.compile(r"-[il]|--inv|--lim")
 _OPTIONS = (
     click.option("-i", "--inventory", multiple=True, metavar="PATH", help="Ansible's inventory."),
     click.option("-l", "--limit", metavar="PATTERN", help="Only these of its hosts."),
@@ -44,7 +46,6 @@ class Reach:
 
     @property
     def chosen(self) -> Sequence[str]:
-        """Should another inventory come in after `--`, its hosts must not be taken for this machine."""
         return ["localhost"] if self.is_this_machine else self.hosts
 
     def arguments(self) -> list[str]:
@@ -73,8 +74,8 @@ def with_reach(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def bundled(**options: Any) -> None:
         reach = Reach(**{field.name: options.pop(field.name) for field in fields(Reach)})
-        if "" in (*reach.hosts, *reach.inventory, reach.limit):
-            raise click.UsageError("a host, an inventory or the limit is empty")
+        if reach.is_this_machine and any(map(_CHOOSES_HOSTS.match, options.get("passed_on", ()))):
+            raise click.UsageError("give -i and --limit ahead of --, or only this machine would be judged")
         command(reach=reach, **options)
 
     return functools.reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), bundled)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -31,6 +32,10 @@ class AnsibleCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
         rest = super().parse_args(ctx, args[:end])
+        # An unset shell variable must not turn `--only` into all fixes, or `--run-id` into the latest run.
+        for name, value in ctx.params.items():
+            if "" in (value if isinstance(value, tuple) else (value,)):
+                raise click.UsageError(f"{name.replace('_', '-')} is given, and empty", ctx)
         extra_vars = (f"--extra-vars={text}" for text in ctx.params.pop("extra_vars"))
         ctx.params["passed_on"] = [*extra_vars, *args[end + 1 :]]
         return rest
@@ -44,7 +49,10 @@ class Outcome:
 
 
 def run_playbook(name: str, arguments: Sequence[str], variables: Mapping[str, Any], is_quiet: bool) -> Outcome:
-    """`variables` lack their prefix `kubeready_`. They outrank any among the arguments."""
+    """`variables` lack their prefix `kubeready_`."""
+    for name in (f"kubeready_{key}" for key, value in variables.items() if value):
+        if any(re.search(rf"\b{name}\b", argument) for argument in arguments):
+            raise click.UsageError(f"the command sets {name} itself: give it as a HOST or an option, and not with -e")
     given = ", ".join(f"kubeready_{key}: {_untemplated(value)}" for key, value in variables.items() if value)
     # With -P, a folder named ansible in the working directory is not imported.
     playbook = [sys.executable, "-P", "-m", "ansible.cli.playbook", f"kubeready.node.{name}"]

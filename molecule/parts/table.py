@@ -55,6 +55,7 @@ TESTS = {
     "commands": ("test_commands.py",),
     "trial": ("test_trial.py", "test_incidents.py::test_explain_"),
     "platforms": ("test_platforms.py",),
+    "real-parts": ("test_real_parts.py",),
     "installs": ("test_installs.py",),
     "bundles": ("test_bundles.py",),
     "harness": ("test_harness.py",),

@@ -10,6 +10,8 @@ from ..plugin_utils.node.procedure import ModuleResult
 
 class ActionModule(NodeAction):
     def perform(self) -> ModuleResult:
-        if Roll(self.store).peers_to_ask(self.host_name):
+        roll = Roll(self.store)
+        if roll.peers_to_ask(self.host_name):
+            roll.forget_ailments()
             Mark(self.task()).set()
         return {"changed": False}

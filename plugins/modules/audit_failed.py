@@ -18,7 +18,7 @@ options:
   purpose:
     description: Only an audit lets such a host pass by default.
     type: str
-    choices: [audit, gate, change, rollback]
+    choices: [audit, gate, change, rollback, reboot_check, collect]
     default: audit
 """
 

@@ -19,7 +19,7 @@ options:
       - To change nodes, what a drain needs is checked too. V(rollback) also adds the hosts' hypervisors.
       - A V(gate) runs under any C(--tags).
     type: str
-    choices: [audit, gate, change, rollback]
+    choices: [audit, gate, change, rollback, reboot_check, collect]
     default: audit
 """
 

@@ -22,6 +22,8 @@ class Loader(NamedTuple):
     """For evidence: file:line, or the command that answered."""
     kernel: str
     words: list[str]
+    root: str = ""
+    """grubby shows it apart from the other words."""
 
 
 def running_words(host: Host) -> list[str]:
@@ -63,11 +65,11 @@ def _grubby(host: Host) -> Loader | None:
     reads_entries = any(line.strip() == "blscfg" for path in _grub_configs(host) for line in host.lines(path))
     if not host.which("grubby") or not reads_entries:
         return None
-    info = dict(re.findall(r'^(kernel|args)="?(.*?)"?$', host.output(["grubby", "--info=DEFAULT"]), re.M))
+    info = dict(re.findall(r'^(kernel|args|root)="?(.*?)"?$', host.output(["grubby", "--info=DEFAULT"]), re.M))
     if "kernel" not in info:
         return None
     words = kernel_args.split(info.get("args", ""))
-    return Loader("grubby", "/boot/grub2", "grubby --info=DEFAULT", info["kernel"], words)
+    return Loader("grubby", "/boot/grub2", "grubby --info=DEFAULT", info["kernel"], words, info.get("root", ""))
 
 
 def _firmware(host: Host, running: list[str]) -> Loader | None:

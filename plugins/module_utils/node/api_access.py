@@ -6,7 +6,7 @@ import contextlib
 from typing import Iterator
 
 from ..formats import unit_file
-from ..host import service_command, systemd
+from ..host import processes, service_command, systemd
 from ..host.api.attempt import Identity, Origin
 from ..host.api.kubeconfig import Kubeconfig
 from ..host.api.kubeconfig_selection import Selection
@@ -40,8 +40,8 @@ def environment_of(host: Host, unit: systemd.Unit) -> dict[str, str]:
     """That of the running kubelet, or else the one that systemd would give it. It holds the proxy's password."""
     if pid := unit["pid"] if unit["installed"] else find_process(host):
         with contextlib.suppress(ProcessLookupError):
-            if running := host.read(f"/proc/{pid}/environ"):
-                return _assignments(running.split("\0"))
+            if running := processes.environment(host, pid):
+                return running
     if not unit["installed"]:
         return {}
     # systemd writes a value that needs quotes as $'...'.

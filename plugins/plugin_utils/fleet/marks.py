@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from ...module_utils.change.open_runs import MARKS, OpenRun
 from ..model.errors import Unreachable
-from ..node.node import Node
 from .run_store import Shelf
 from .task import Task
 
@@ -45,8 +44,8 @@ class Mark:
         return self._session.change("run_mark", {"run": self._session.run_id, "seconds": seconds})
 
 
-def others(node: Node, own: str) -> list[OpenRun]:
-    return [each for each in node.system.get("open_runs", []) if not each["run"].startswith(own)]
+def others(runs: list[OpenRun], own: str) -> list[OpenRun]:
+    return [each for each in runs if not each["run"].startswith(own)]
 
 
 def described(runs: list[OpenRun]) -> Iterator[str]:
@@ -61,5 +60,5 @@ def described(runs: list[OpenRun]) -> Iterator[str]:
 
 
 def in_the_way(runs: list[OpenRun], own: str) -> str | None:
-    rival = next((each["run"] for each in runs if each["may_live"] and not each["run"].startswith(own)), None)
+    rival = next((each["run"] for each in others(runs, own) if each["may_live"]), None)
     return rival and f"run {rival} is at work there; if it was killed, remove {MARKS}/{rival}"

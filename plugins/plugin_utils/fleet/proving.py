@@ -25,7 +25,7 @@ def prove(session: Session, record: Repair) -> None:
     if record.changes and not record.has_blocker:
         if node_object(node) and node.has_reached(_KEEPS_A_LEASE):
             _await_fresh_ready(session, record, node)
-        elif node.has_kubelet and (node.distribution or node.flag("kubeconfig")):
+        elif node.has_kubelet and node.flag("kubeconfig"):
             record.notes.append(
                 "its Node cannot be read with the kubelet's credentials, so no fresh Ready was seen from it"
             )

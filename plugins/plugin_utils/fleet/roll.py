@@ -117,6 +117,10 @@ class Roll:
             return []
         return sorted(peer for peer in self._control_planes.all() if peer != host)
 
+    def forget_ailments(self) -> None:
+        """A peer that cannot be asked now must not count as well for what it once said."""
+        self._ailments.clear()
+
     def note_ailment(self, peer: str, ailment: str | None) -> None:
         self._ailments[peer].put(ailment)
 

@@ -11,7 +11,7 @@ from ..node.access import TaskFailed
 from ..node.node import Node
 from ..report.entry import Entry, audit_entry
 
-Purpose = Literal["audit", "gate", "change", "rollback"]
+Purpose = Literal["audit", "gate", "change", "rollback", "reboot_check", "collect"]
 _LONGEST_REASON = 400
 
 
@@ -22,4 +22,6 @@ def unexamined(reason: str, purpose: Purpose, fail_on: str | None, intent: Inten
     passes = fail_on == "never" or (fail_on is None and purpose == "audit")
     if purpose == "gate":
         entry["preflight"] = "go" if passes else "stop"
+    elif purpose == "reboot_check":
+        entry["reboot_check"] = "stop"
     return entry, None if passes else f"{error.finding.id}: {error}"

@@ -12,7 +12,7 @@
       rescue:
         - name: Report why that failed
           kubeready.node.audit_failed:
-            purpose: change
+            purpose: reboot_check
           delegate_to: localhost
           vars:
             ansible_become: false

@@ -111,6 +111,22 @@ def test_nothing_is_changed_without_naming_a_host(arguments, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["fix", "a", "--only", ""], "only is given, and empty"),
+        (["rollback", "a", "--run-id", ""], "run-id is given, and empty"),
+        (["fix", "a", "--skip", "swap", "-e", "kubeready_skip=dns"], "sets kubeready_skip itself"),
+        (["audit", "-e", "kubeready_hosts=a"], "sets kubeready_hosts itself"),
+        (["preflight", "--", "-i", "hosts.ini"], "ahead of --"),
+    ],
+)
+def test_what_would_be_dropped_or_widened_is_an_error(arguments, said, monkeypatch):
+    monkeypatch.setattr("kubeready.runner._run_to_its_end", lambda *args: pytest.fail("it ran"))
+    done = in_process(*arguments)
+    assert (done.exit_code, said in done.output) == (2, True)
+
+
+@pytest.mark.parametrize(
     ("statuses", "has_failed", "exit_code"),
     [
         (["ready"], False, 0),

@@ -174,6 +174,13 @@ def test_the_role_lets_a_free_play_pass_unless_it_lacks_the_forks_to_hold_it(run
     assert (done.returncode, done.installed, "pass --forks 3" in done.stdout) == (2, set(), True)
 
 
+@pytest.mark.parametrize(("playbook", "verdict"), [("reboot_check", "stop"), ("collect", None)])
+def test_a_host_that_was_never_examined_fails_these_by_itself(run, tmp_path, playbook, verdict):
+    done = run(playbook, {"locked": LOCKED, "b": ""}, "-e", f"kubeready_bundle_dir={tmp_path}")
+    assert (done.returncode, done.report["locked"].get("reboot_check")) == (2, verdict)
+    assert re.search(r"fatal: .*locked: audit\.failed", done.stdout)
+
+
 @pytest.mark.parametrize(("form", "host"), [("playbook", "locked-file"), ("role", "no-address")])
 def test_a_host_that_no_task_can_run_on_stops_the_gate(run, form, host):
     """In a play of the user's it fails as Ansible validates the role's arguments, ahead of our tasks."""

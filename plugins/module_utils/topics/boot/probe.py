@@ -83,9 +83,8 @@ def _is_absent(host: Host, device: str) -> bool:
 
 def _absent_roots(host: Host, loader: Loader | None) -> list[str]:
     """grubby and GRUB leave variables in a command line."""
-    return [
-        root for root in _values(loader, "root")[-1:] if "$" not in root and _is_absent(host, fstab.device_of(root))
-    ]
+    roots = [loader.root] if loader and loader.root else _values(loader, "root")[-1:]
+    return [root for root in roots if "$" not in root and _is_absent(host, fstab.device_of(root))]
 
 
 def _values(loader: Loader | None, name: str) -> list[str]:

@@ -8,7 +8,7 @@ import os
 import re
 from typing import Any, TypedDict
 
-from ...host import grpc
+from ...host import grpc, processes
 from ...host.errors import NodeError
 from ...host.host import Host
 from ...host.programs import find_on, try_program
@@ -50,7 +50,7 @@ def probe_parts(host: Host, socket: str, pid: int) -> Parts | None:
         config = _running_config(host, socket)
     except (OSError, NodeError):
         return None
-    environment = dict(word.partition("=")[::2] for word in (host.read(f"/proc/{pid}/environ") or "").split("\0"))
+    environment = processes.environment(host, pid)
     folders = environment.get("PATH", "").split(":")
     inherited: dict[str, str] = {name: environment[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in environment}
     runtime = (config.get("containerd", {}).get("runtimes") or {}).get(

@@ -12,7 +12,7 @@ from ...engine.waivers import read_waivers
 from ...model.errors import BadInput
 from ...model.intent import Intent
 from ...node.node import Node
-from .scrubbing import scrubbed
+from .scrubbing import scrubbed, without_named_secrets
 
 FORMAT = 1
 NAME = "bundle.json"
@@ -39,6 +39,7 @@ def dump(bundle: Bundle) -> bytes:
     stored = {name: getattr(intent, name) for name in _AS_THEY_ARE} | {
         name: sorted(getattr(intent, name)) for name in _SETS
     }
+    stored["variables"] = without_named_secrets(intent.variables)
     stored["target"] = intent.target and str(intent.target)
     content = {"format": FORMAT, "collected_at": bundle.collected_at, "intent": stored, "facts": bundle.node.facts}
     return json.dumps(scrubbed(content), indent=1).encode()

@@ -25,6 +25,16 @@ def scrubbed(value: Any) -> Any:
     return value
 
 
+def without_named_secrets(value: Any, label: str = "") -> Any:
+    """In the operator's variables, only a key or the flag before it may give a secret away."""
+    if isinstance(value, dict):
+        return {key: without_named_secrets(each, f"{key}=") for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        flags = (f"{each} " if str(each).startswith("--") else label for each in value)
+        return list(map(without_named_secrets, value, (label, *flags)))
+    return HIDDEN if isinstance(value, str) and scrub(f"{label}x") == label + HIDDEN else value
+
+
 def log_tail(text: str, most_bytes: int) -> bytes:
     """A tail may begin within a secret, past the words that would give it away. That part goes."""
     tail = text.encode(errors="replace")[-most_bytes:].decode(errors="ignore")

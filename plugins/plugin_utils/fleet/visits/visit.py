@@ -103,7 +103,7 @@ class Visit(ABC):
         node = Node(record.facts, self.session.options.intent)
         if self.stage == "triage" and record.facts["sections"].get("system", {}).get("is_control_plane"):
             self.roll.count_as_control_plane(self.task.host)
-        unended = others(node, self.task.session.run_id) if node.has(SYSTEM) else []
+        unended = others(node.system.get("open_runs", []), self.task.session.run_id) if node.has(SYSTEM) else []
         record.notes += described(unended)
         obstacle = self._obstacle(node) or self.why_wait(record, node)
         withheld = obstacle or self.why_exempt(node)

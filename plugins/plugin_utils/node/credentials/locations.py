@@ -25,6 +25,7 @@ class Locations(NamedTuple):
     """The client certificate that the kubelet renews. None if rotation is off."""
     client_ca: str | None
     serving: Serving | None
+    directory: str
 
 
 def locate(node: Node) -> Locations:
@@ -37,6 +38,7 @@ def locate(node: Node) -> Locations:
         rotated=f"{directory}/kubelet-client-current.pem" if rotates else None,
         client_ca=path_setting(node, "authentication.x509.clientCAFile"),
         serving=_serving(node, directory),
+        directory=directory,
     )
 
 

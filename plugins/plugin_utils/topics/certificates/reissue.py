@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from typing import Any
 
@@ -38,9 +37,7 @@ def reissue(client: Client, node: Node, is_cut_off: bool) -> Fix | None:
         "name": named[1] if named else node.name,
         "kubeconfig": places.kubeconfig,
         "bootstrap_kubeconfig": places.bootstrap,
-        "cert_dir": os.path.dirname(places.rotated)
-        if places.rotated
-        else node.flag("cert-dir") or "/var/lib/kubelet/pki",
+        "cert_dir": places.directory,
         "authority": places.client_ca,
     }
     interrupts = node.kubelet["state"] in ("stopped", "masked") or (node.kubelet_is_running and not is_cut_off)

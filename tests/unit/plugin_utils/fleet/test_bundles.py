@@ -63,6 +63,14 @@ def test_of_two_bundles_of_a_host_the_newer_stands(tmp_path):
     assert (replayed(tmp_path)["a"]["status"], replayed(tmp_path / "b.tar.gz")["a"]["status"]) == ("blocked", "ready")
 
 
+def test_one_machine_does_not_stand_for_another_of_the_same_name(tmp_path):
+    other = saved_facts()
+    other["sections"]["system"]["hostname"] = "other"
+    saved(saved(tmp_path, saved_facts("swap_on"), "a"), other, "b")
+    with pytest.raises(BadInput, match="node and other, are both called a"):
+        replayed(tmp_path)
+
+
 def test_a_bundle_of_the_first_format_opens():
     assert replayed(FIXTURES / "bundle-format-1.tar.gz")["a"]["cause"] == "swap.active"
 
@@ -131,6 +139,12 @@ def test_a_folder_without_bundles_is_an_error(tmp_path):
 def test_the_sweep_keeps_what_a_verdict_can_rest_on():
     kept = {"feature-gates": "KubeletServiceAccountToken=true,A=false", "path": "/run/containerd.sock\r"}
     assert scrubbed({**kept, "new": ["password=hunter2"]}) == {**kept, "new": ["password=********"]}
+
+
+def test_the_sweep_knows_a_secret_by_its_key_or_its_flag():
+    stated = {"balancer": {"auth_pass": "hunter2", "port": "443"}, "flags": ["--token", "hunter2", "--v", "2"]}
+    kept = json.loads(content_of(saved_facts(), variables=stated))["intent"]["variables"]
+    assert json.dumps(kept) == json.dumps(stated).replace("hunter2", "********")
 
 
 @pytest.mark.parametrize("most", [2**17 + 40, 2**17 + 120, 2**18])

@@ -104,6 +104,14 @@ def test_a_kernel_that_is_not_whole(disk, damage, said):
     assert (finding_id, summary.endswith(said)) == ("boot.kernel_broken", True), summary
 
 
+@pytest.mark.parametrize(("root", "status"), [("UUID=1234", "ready"), ("UUID=gone", "blocked")])
+def test_grubby_names_the_kernel_and_its_root(disk, root, status):
+    disk.put("/boot/grub/grub.cfg", "blscfg\n")
+    disk.programs["grubby"] = f'index=0\nkernel="/boot/vmlinuz-{OLD}"\nargs="ro $tuned_params"\nroot="{root}"\n'
+    entry = checked(disk)
+    assert (entry["status"], entry["node"]["next_kernel"]) == (status, OLD)
+
+
 def test_only_the_kernel_that_the_loader_takes_counts(disk):
     install(disk, NEW, without=["overlay"])
     disk.put("/boot/grub/grubenv", f"saved_entry={OLD}\n")

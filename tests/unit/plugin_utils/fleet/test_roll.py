@@ -48,6 +48,8 @@ def test_a_peer_that_was_not_asked_is_not_healthy(roll):
     roll.note_ailment("b", None)
     assert roll.ailments_beside("a") == {"b": None, "c": "not asked"}
     assert roll.ailments_beside("worker") is None
+    roll.forget_ailments()
+    assert roll.ailments_beside("c") == {"a": "not asked", "b": "not asked"}
 
 
 @pytest.mark.parametrize("has_passed", [False, True])
