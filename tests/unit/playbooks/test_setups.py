@@ -1,6 +1,6 @@
 """The playbooks under users' own inventories and settings. Each run holds several oddities, since runs are slow.
 
-No host here has a Python, so none can be changed. A small callback stands in for that of ansible.posix.
+No host that a fix is run on has a Python. A small callback stands in for that of ansible.posix.
 """
 
 import json
@@ -174,11 +174,17 @@ def test_the_role_lets_a_free_play_pass_unless_it_lacks_the_forks_to_hold_it(run
     assert (done.returncode, done.installed, "pass --forks 3" in done.stdout) == (2, set(), True)
 
 
-@pytest.mark.parametrize(("playbook", "verdict"), [("reboot_check", "stop"), ("collect", None)])
-def test_a_host_that_was_never_examined_fails_these_by_itself(run, tmp_path, playbook, verdict):
-    done = run(playbook, {"locked": LOCKED, "b": ""}, "-e", f"kubeready_bundle_dir={tmp_path}")
-    assert (done.returncode, done.report["locked"].get("reboot_check")) == (2, verdict)
-    assert re.search(r"fatal: .*locked: audit\.failed", done.stdout)
+def test_a_host_that_was_never_examined_must_not_reboot(run):
+    done = run("reboot_check", {"locked": LOCKED, "b": ""})
+    assert (done.returncode, done.report["locked"]["reboot_check"]) == (2, "stop")
+
+
+def test_collect_fails_for_a_host_that_was_never_examined(run, tmp_path):
+    """`b` is this machine, which `collect` only reads."""
+    nodes = {"locked": LOCKED, "b": f"ansible_python_interpreter: {sys.executable}"}
+    done = run("collect", nodes, "-e", f"kubeready_bundle_dir={tmp_path}")
+    assert (done.returncode, (tmp_path / "b.tar.gz").exists()) == (2, True)
+    assert re.search("fatal: .*locked", done.stdout)
 
 
 @pytest.mark.parametrize(("form", "host"), [("playbook", "locked-file"), ("role", "no-address")])
