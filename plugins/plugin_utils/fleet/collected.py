@@ -52,6 +52,10 @@ class Collected:
     def has(self, host: str) -> bool:
         return self._entries[host].get() is not None
 
+    def unseen(self) -> list[str]:
+        """Those of which nothing could be checked."""
+        return sorted(host for host, entry in self._entries.all().items() if not entry["passed"])
+
     def is_unshown(self, host: str) -> bool:
         return bool(self._unshown[host].get())
 

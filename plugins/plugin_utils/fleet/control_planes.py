@@ -8,13 +8,15 @@ from functools import partial
 
 from ...module_utils.node.kubelet import probe_kubelet
 from ...module_utils.node.system import probe_system
-from ...module_utils.topics.control_plane.probe import ControlPlane, Part, probe_control_plane
+from ...module_utils.topics.control_plane.probe import ControlPlane, Part, probe_control_plane, probe_other_members
 from ..engine.session import Session
 from ..model.errors import Undecidable, Unreachable
 from ..node.access import CannotAudit
 from ..node.gather import gather_kubelet
 from ..node.kubelet.facts import KubeletFacts
+from ..node.node import Node
 from ..node.survey import Survey
+from .collected import Collected
 from .marks import in_the_way
 from .roll import Roll
 
@@ -60,9 +62,29 @@ def examine(session: Session, roll: Roll, peer: str) -> str | None:
     return found
 
 
-def objection(peers: Mapping[str, str | None]) -> str | None:
-    ailing = [f"{name} ({problem})" for name, problem in peers.items() if problem]
-    return f"the other control planes must be healthy first: {', '.join(ailing)}" if ailing else None
+def other_members(survey: Survey, node: Node) -> int:
+    layout = node.kube_platform.layout if node.unit_holds_datastore else None
+    return survey.ask(probe_other_members, port=layout.peer_port) if layout else 0
+
+
+def possible_peers(roll: Roll, host: str) -> list[str]:
+    """Where no group names the servers, any host that could not be seen may be one."""
+    return [] if roll.groups_of(host) else [each for each in Collected(roll.store).unseen() if each != host]
+
+
+def objection(peers: Mapping[str, str | None], members: int = 0, unseen: Collection[str] = ()) -> str | None:
+    """Say why a control plane must not go down now. `members` and `unseen` are for one whose unit holds a datastore."""
+    advice = "put all servers into the group kube_control_plane"
+    if ailing := [f"{name} ({problem})" for name, problem in peers.items() if problem]:
+        return f"the other control planes must be healthy first: {', '.join(ailing)}"
+    if members > len(peers):
+        return f"its datastore talks to {members} other hosts, and this run knows {len(peers)}; {advice}"
+    if unseen:
+        return f"{', '.join(unseen)} could not be audited, and may be a server too; {advice}"
+    # A dead member has no connection, and a datastore is built with an odd number.
+    if members % 2 and members == len(peers):
+        return f"its datastore shows {members + 1} members, an even number, so one may be down; {advice}"
+    return None
 
 
 def await_parts(session: Session, kubelet: KubeletFacts, names: Collection[str]) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ...module_utils.node.identity import probe_identity
-from ...module_utils.topics.control_plane.probe import Part, probe_other_members
+from ...module_utils.topics.control_plane.probe import Part
 from ..engine.repair import Repair
 from ..engine.session import Session
 from ..model.errors import Refused, Undecidable
@@ -25,6 +25,8 @@ class Precautions:
     record: Repair
     peers: Mapping[str, str | None] | None = None
     """On a control plane: the others, each with what ails it."""
+    unseen: Sequence[str] = ()
+    """Hosts that may be control planes too."""
     _maintenance: Maintenance | None = None
     _could_evict: bool | None = None
     """None until the maintenance has begun."""
@@ -72,20 +74,13 @@ class Precautions:
     def _require_healthy_peers(self) -> None:
         if self.peers is None:
             raise Refused("its unit runs a control plane, and only the playbook remediate asks the others first")
-        if objection := control_planes.objection(self.peers):
+        node = Node(self.record.facts)
+        members = self.session.ask(partial(control_planes.other_members, node=node))
+        if objection := control_planes.objection(self.peers, members, self.unseen if node.unit_holds_datastore else ()):
             raise Refused(objection)
-        if (members := self._other_members()) > len(self.peers):
-            raise Refused(
-                f"its datastore talks to {members} other hosts, and this run knows {len(self.peers)};"
-                " put all servers into the group kube_control_plane"
-            )
         if not self.peers:
             self.record.notes.append("no other control plane is known to this run, so none was checked")
         self._served = [name for name, part in self._own_parts().items() if not part["problem"] or name in self._served]
-
-    def _other_members(self) -> int:
-        layout = Node(self.record.facts).kube_platform.layout
-        return self.session.ask(lambda survey: survey.ask(probe_other_members, port=layout.peer_port)) if layout else 0
 
     def _own_parts(self) -> dict[str, Part]:
         return self.session.ask(partial(control_planes.parts, kubelet=Node(self.record.facts).kubelet))

@@ -224,12 +224,12 @@ class PlatformNode:
         verdict = self.verdict()
         return next(each for each in verdict.findings if each.id == verdict.cause and each.blocks_now)
 
-    def remediate(self, allow=EVERY_CONSENT, peers=None):
+    def remediate(self, allow=EVERY_CONSENT, peers=None, unseen=()):
         """One round of it, as the fixes have no effect."""
         running = self.session(check_mode=True, allow=frozenset(allow))
         facts = running.facts()
         record = Repair(facts, judge(facts, Intent()), judge(facts, Intent()))
-        repair(running, record, Precautions(running, record, peers).announce)
+        repair(running, record, Precautions(running, record, peers, unseen).announce)
         return record
 
     def _lay_out_host(self):

@@ -17,7 +17,8 @@ RESTART = Step("guest_restart")
 _LISTENERS = {
     "kubelet": r"/device-plugins/kubelet\.sock$",
     "etcd": rf":{2379:04X} \S+ 0A ",
-    "kube-apiserver": rf":{6443:04X} \S+ 0A ",
+    "kube-apiserver": rf":({6443:04X}|{16443:04X}) \S+ 0A ",
+    "dqlite": rf":{19001:04X} \S+ 0A ",
 }
 
 

@@ -40,6 +40,8 @@ class _Guest(TypedDict):
     needs: Needs
     serves: bool
     """Whether a part of the control plane listens in it."""
+    members: int | None
+    """The other hosts that its datastore talks to. None if its unit holds none."""
 
 
 class ContainerHost:
@@ -59,7 +61,7 @@ class ContainerHost:
         for slot in (self._guests[self.task.host], self._outcomes[self.task.host], self._halted_at):
             slot.clear()
         try:
-            facts, identity, parts = self.session.ask(_gather)
+            facts, identity, parts, members = self.session.ask(_gather)
         except CannotAudit as error:
             return self._report(audit_entry(cannot_audit(error), Node.unseen(self.task.session.intent)), str(error))
         except (Unreachable, Undecidable) as error:
@@ -77,9 +79,9 @@ class ContainerHost:
             is_bystander = isinstance(error, _NoGuest) and hypervisor in ("", self.task.host)
             return self._report(entry, None if is_bystander else str(error))
         serves = any(part["listens"] for part in parts.values())
-        if serves or node.system["is_control_plane"]:
+        if serves or members is not None or node.system["is_control_plane"]:
             Roll(self.task.store).count_as_control_plane(self.task.host)
-        self._guests[self.task.host].put(_Guest(hypervisor=hypervisor, needs=needs, serves=serves))
+        self._guests[self.task.host].put(_Guest(hypervisor=hypervisor, needs=needs, serves=serves, members=members))
         self._facts.put(facts)
         return {"changed": False, "hypervisor": hypervisor}
 
@@ -92,10 +94,7 @@ class ContainerHost:
             surveyed = {guest: own for guest in batch if (own := self._guests[guest].get())}
             guests = {guest: own["needs"] for guest, own in surveyed.items() if own["hypervisor"] == name}
             outcomes = {guest: Outcome() for guest in guests}
-            peers = {
-                guest: Roll(self.task.store).ailments_beside(guest) for guest in guests if surveyed[guest]["serves"]
-            }
-            objections = {guest: control_planes.objection(ailments or {}) for guest, ailments in peers.items()}
+            objections = {guest: self._objection(guest, surveyed[guest]) for guest in guests}
             hypervisor = Hypervisor(name, self.session, guests, outcomes, objections)
             try:
                 if halted := self._halted_at.get():
@@ -137,6 +136,13 @@ class ContainerHost:
         fails_on = failure(result.of_the_hypervisor(after), self.session.options.fail_on or "blocker")
         return self._report(entry, next(iter(outcome.errors), fails_on))
 
+    def _objection(self, name: str, guest: _Guest) -> str | None:
+        roll = Roll(self.task.store)
+        peers = roll.ailments_beside(name) or {}
+        if guest["members"] is not None:
+            return control_planes.objection(peers, guest["members"], control_planes.possible_peers(roll, name))
+        return control_planes.objection(peers) if guest["serves"] else None
+
     def _facts_again(self, kubelet_wait: float) -> Facts:
         """After a restart, the guest may not have its address yet."""
         deadline = time.monotonic() + _RECONNECT_SECONDS
@@ -150,7 +156,7 @@ class ContainerHost:
         return {**self.task.report(entry, reason), "hypervisor": ""}
 
 
-def _gather(survey: Survey) -> tuple[Facts, Identity, dict[str, Part]]:
+def _gather(survey: Survey) -> tuple[Facts, Identity, dict[str, Part], int | None]:
     identity, usual = survey.pose(probe_identity), survey.pose(probe_control_plane)
     node = Node(gather_facts(survey))
     parts = (
@@ -158,7 +164,8 @@ def _gather(survey: Survey) -> tuple[Facts, Identity, dict[str, Part]]:
         if node.unit_holds_datastore
         else control_planes.parts_of(usual.answer())
     )
-    return node.facts, identity.answer(), parts
+    members = control_planes.other_members(survey, node) if node.unit_holds_datastore else None
+    return node.facts, identity.answer(), parts, members
 
 
 def _require_guest(node: Node, hypervisor: str) -> None:

@@ -20,6 +20,7 @@ from ...report.files import report_directory
 from ...report.gate import failure
 from ..cluster import node_object
 from ..cluster.kubectl import Kubectl
+from ..control_planes import possible_peers
 from ..marks import Mark, described, others
 from ..precautions import Precautions
 from ..roll import Queue, Roll
@@ -128,7 +129,8 @@ class Visit(ABC):
         peers = self.roll.ailments_beside(self.task.host) if self.stage == "roll" else None
         if peers and self._mark.failure:
             peers[self.task.host] = f"other runs cannot see that it has its turn: {self._mark.failure}"
-        precautions = Precautions(self.session, record, peers)
+        unseen = [] if peers is None else possible_peers(self.roll, self.task.host)
+        precautions = Precautions(self.session, record, peers, unseen)
         try:
             is_resumed = self._may_be_cordoned() and precautions.resume()
             if self.stage == "triage" and (self.has_work(record) or is_resumed):

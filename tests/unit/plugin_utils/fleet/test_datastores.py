@@ -3,7 +3,11 @@
 from functools import partial
 
 import pytest
-from ansible_collections.kubeready.node.plugins.plugin_utils.fleet.control_planes import ailment
+from ansible_collections.kubeready.node.plugins.plugin_utils.fleet.collected import Collected
+from ansible_collections.kubeready.node.plugins.plugin_utils.fleet.control_planes import ailment, possible_peers
+from ansible_collections.kubeready.node.plugins.plugin_utils.fleet.roll import Roll
+from ansible_collections.kubeready.node.plugins.plugin_utils.fleet.run_store import RunStore
+from ansible_collections.kubeready.node.plugins.plugin_utils.report.entry import unreachable_entry
 from support.platforms import DISTRIBUTIONS
 
 every_distribution = pytest.mark.parametrize("name", DISTRIBUTIONS)
@@ -66,6 +70,26 @@ def test_members_that_the_run_does_not_know_cannot_be_asked(platform):
     assert site.fixes == []
     site.remediate(["restart"], {"b": None, "c": None})
     assert site.fixes == [("service", "rke2-server.service")]
+
+
+@every_distribution
+def test_a_dead_member_stops_a_restart(platform, name):
+    site = platform(name)
+    site.serve()
+    site.kill_kubelet()
+    assert "c could not be audited" in site.remediate(["restart"], {"b": None}, unseen=["c"]).errors[0]
+    site.host.put("/proc/net/tcp", f"0: 0A02000A:9C40 0B02000A:{19001 if name == 'microk8s' else 2380:04X} 01 0:0\n")
+    assert "2 members, an even number" in site.remediate(["restart"], {"b": None}).errors[0]
+    assert site.fixes == []
+
+
+def test_a_lost_host_may_be_a_server_unless_a_group_names_them(tmp_path):
+    roll = Roll(RunStore(tmp_path))
+    roll.begin([1], {"listed": ["kube_control_plane"]})
+    roll.count_as_control_plane("a")
+    Collected(roll.store).add("b", {"status": "ready", "passed": ["swap.active"]}, None)
+    Collected(roll.store).add("c", unreachable_entry("off"), None)
+    assert (possible_peers(roll, "a"), possible_peers(roll, "listed")) == (["c"], [])
 
 
 def test_a_server_that_is_down_is_started_on_the_same_terms(platform):

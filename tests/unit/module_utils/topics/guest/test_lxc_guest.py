@@ -75,13 +75,14 @@ def test_a_guest_that_does_not_start_gets_its_old_configuration_back(lxc):
     assert [argv[0] for argv in lxc.ran if argv[0] in ("lxc-stop", "lxc-start")] == ["lxc-stop", *["lxc-start"] * 2]
 
 
-def test_a_restart_fails_if_etcd_does_not_come_back(lxc, monkeypatch):
+@pytest.mark.parametrize(("part", "port"), [("etcd", 2379), ("kube-apiserver", 16443), ("dqlite", 19001)])
+def test_a_restart_fails_if_a_part_of_the_control_plane_does_not_come_back(lxc, monkeypatch, part, port):
     monkeypatch.setattr(lxc_guest, "RESTART_SECONDS", -1)
     lxc.put(CONFIG, "")
-    sockets = lxc.put("/proc/77/net/tcp", "   0: 0100007F:094B 00000000:0000 0A 00000000:00000000\n")
+    sockets = lxc.put("/proc/77/net/tcp", f"   0: 0100007F:{port:04X} 00000000:0000 0A 00000000:00000000\n")
     lxc.programs["lxc-stop"] = lambda argv: sockets.unlink() or stop(lxc)
     lxc.programs.update({"lxc-start": lambda argv: start(lxc), "lxc-attach": "degraded\n"})
-    assert "not all of etcd came back" in configured(lxc, hide_swap=True, restart=True)["msg"]
+    assert f"not all of {part} came back" in configured(lxc, hide_swap=True, restart=True)["msg"]
 
 
 def test_an_ephemeral_guest_is_never_stopped(lxc):
