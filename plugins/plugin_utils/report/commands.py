@@ -26,5 +26,5 @@ def _steps(finding: Finding, node: Node) -> Sequence[Command]:
     """Half of a procedure can be worse than none."""
     is_guest = node.intent.hypervisor and node.has(SYSTEM) and node.container == "lxc"
     if finding.fix.where == "host" and is_guest:
-        return [on_controller("{container_host} --check --diff")]
+        return [on_controller("{container_host} --check"), on_controller("{container_host}")]
     return finding.fix.commands if all(can_run(each, node) for each in finding.fix.commands) else ()

@@ -8,6 +8,8 @@ from ....module_utils.host.api.kubeconfig_outline import KubeconfigOutline
 from ....module_utils.host.systemd import Unit
 from ....module_utils.node.kubelet import Kubelet, State
 from ....module_utils.node.platforms import PLATFORMS
+from ...logs.records import records
+from ...logs.sources import of_text
 from ..survey import Survey
 from .config import Config, effective_config
 from .distributions import Distribution, Server, Stated
@@ -74,6 +76,7 @@ def with_distribution(survey: Survey, probed: Kubelet, facts: KubeletFacts) -> K
         return {**facts, "state": "absent", "server": own.server()}
     return {
         **facts,
+        "state": "crash_looping" if facts["state"] == "starting" and _ends_in_an_exit(own.log()) else facts["state"],
         "distribution": platform.name,
         "stated": stated,
         "server": own.server(),
@@ -81,6 +84,11 @@ def with_distribution(survey: Survey, probed: Kubelet, facts: KubeletFacts) -> K
         "config": own.config(),
         "kubeconfigs": _by_path(own.kubeconfigs()),
     }
+
+
+def _ends_in_an_exit(log: list[str]) -> bool:
+    """RKE2 outlives its kubelet, so systemd sees no exit."""
+    return any(record.fatal for record in records(of_text("\n".join(log[-1:]))))
 
 
 def _by_path(outlines: list[KubeconfigOutline]) -> dict[str, KubeconfigFacts]:

@@ -12,6 +12,7 @@ from ansible_collections.kubeready.node.plugins.plugin_utils.node.node import No
 from ansible_collections.kubeready.node.plugins.plugin_utils.report import markdown
 from ansible_collections.kubeready.node.plugins.plugin_utils.report.entry import audit_entry
 from support.incidents import NAMES, saved_incident
+from support.nodes import saved_facts
 
 ON_EVERY_NODE = (
     "cat cd chmod cut date df du echo find grep head ls mkdir mktemp mount mv nproc sed sort tail touch uname uniq wc"
@@ -84,3 +85,12 @@ def test_a_command_cannot_end_its_block_in_markdown():
     reported = entry("chdir", OPTIONAL_PROGRAMS)
     reported["findings"][0]["fix"]["commands"][0]["command"] = "mkdir '\n```\n'"
     assert "    ``````sh\n    # on the node\n    mkdir '\n    ```\n    '\n" in markdown.render({"a": reported})
+
+
+def test_what_only_a_hypervisor_can_fix_gives_its_plan_and_then_its_run():
+    facts = saved_facts("swap_on")
+    facts["sections"]["system"]["container"] = "lxc"
+    intent = Intent(host_name="guest", hypervisor="metal")
+    fix = audit_entry(judge(facts, intent), Node(facts, intent))["findings"][0]["fix"]
+    line = "ansible-playbook --become kubeready.node.container_host --limit guest,metal"
+    assert [each["command"] for each in fix["commands"]] == [f"{line} --check", line]

@@ -162,9 +162,12 @@ def test_what_each_start_writes_anew_does_not_keep_it_from_starting(platform, na
     assert (site.remediate(allow=()).before.cause, site.fixes) == ("kubelet.not_running", [("service", site.site.unit)])
 
 
-def test_the_log_of_rke2s_kubelet_names_a_flag_that_no_table_knows(platform):
+@pytest.mark.parametrize("is_young", [True, False])
+def test_the_log_of_rke2s_kubelet_names_a_flag_that_no_table_knows(platform, is_young):
     site = platform("rke2")
     site.kill_kubelet()
+    if is_young:
+        site.set(site.site.unit, ExecMainStartTimestampMonotonic=int((time.monotonic() - 5) * 1e6))
     site.log = ['time="2026-01-05T07:00:00Z" level=error msg="Kubelet exited: exit status 1"']
     failed = 'E0105 07:00:0{}.000000 9{} run.go:72] "command failed" err="{}"\n'
     site.host.put(
