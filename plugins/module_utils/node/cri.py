@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import socket
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from ..host import grpc
 from ..host.errors import describe
@@ -21,7 +21,12 @@ class Condition(TypedDict):
     message: str
 
 
-class Cri(TypedDict):
+class _Optional(TypedDict, total=False):
+    cni_folders: list[str]
+    """Where containerd says that it looks: for the network's configuration, and then for programs."""
+
+
+class Cri(_Optional):
     state: Literal["serving", "no_cri", "error", "down", "hung"]
     """`no_cri`: a gRPC server that knows neither API. `error`: it knows one, and the call fails."""
     error: str
@@ -82,6 +87,8 @@ def probe_cri(host: Host, socket_path: str) -> Cri:
             cri["conditions"] = _conditions(status)
             cri["cgroup_driver"] = _cgroup_driver(_if_implemented(host, socket_path, "v1", "RuntimeConfig"))
             cri["running_driver"] = cri["cgroup_driver"] or _driver_in_status(status)
+            if folders := _cni_folders(status):
+                cri["cni_folders"] = folders
             cri["state"] = "serving"
     except PermissionError:
         raise
@@ -119,11 +126,22 @@ def _cgroup_driver(response: grpc.Message | None) -> str | None:
     return "cgroupfs" if grpc.number(linux[0], 1) else "systemd"
 
 
-def _driver_in_status(status: grpc.Message) -> str | None:
-    """A verbose status of containerd holds its whole configuration, passwords too. Only this leaves the node."""
-    info = {grpc.text(entry, 1): grpc.text(entry, 2) for entry in grpc.children(status, 2)}
+def _config_in(status: grpc.Message) -> Any:
+    """A verbose status of containerd holds its whole configuration, passwords too. It stays on the node."""
+    return json.loads({grpc.text(entry, 1): grpc.text(entry, 2) for entry in grpc.children(status, 2)}["config"])
+
+
+def _cni_folders(status: grpc.Message) -> list[str]:
     try:
-        containerd = json.loads(info["config"])["containerd"]
+        cni = _config_in(status)["cni"]
+        return [str(folder) for folder in (cni["confDir"], *(cni.get("binDirs") or [cni["binDir"]]))]
+    except (KeyError, TypeError, ValueError):
+        return []
+
+
+def _driver_in_status(status: grpc.Message) -> str | None:
+    try:
+        containerd = _config_in(status)["containerd"]
         runtime = containerd["runtimes"][containerd["defaultRuntimeName"]]
         if not runtime["runtimeType"].startswith("io.containerd.runc."):
             return None

@@ -29,7 +29,12 @@ _FROM_ENVIRONMENT = ("data-dir", "node-name", "resolv-conf")
 _LOG_LINES, _LONGEST_LINE = 1500, 2000
 
 
-class DistributionLaunch(TypedDict):
+class _Optional(TypedDict, total=False):
+    paths: dict[str, str]
+    """By the kubelet's flag, those that replace the layout's."""
+
+
+class DistributionLaunch(_Optional):
     version: str | None
     is_server: bool
     environment: list[list[str]]
@@ -53,7 +58,10 @@ def describe_distribution(host: Host, platform: Platform, layout: Layout, unit: 
     # To k0s, -d means debug.
     given = command.argv if platform is K0S else [re.sub(r"^-d(?==|$)", "--data-dir", word) for word in command.argv]
     roles = [_IS_SERVER[word] for word in command.argv[1:] if word in _IS_SERVER]
+    # One that a dead unit left behind says nothing: each start makes it anew from the usual one.
+    balanced = host.glob(layout.balanced_kubeconfig) if layout.balanced_kubeconfig and unit["pid"] else []
     return DistributionLaunch(
+        paths={"kubeconfig": balanced[0]} if balanced else {},
         version=_ask_version(host, name, command.argv),
         # In doubt it is one, since that only makes a fix more careful.
         is_server=roles[0] if roles else unit["name"] not in layout.workers,

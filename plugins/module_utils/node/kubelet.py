@@ -26,7 +26,11 @@ _WRAPPER = "kubenswrapper"
 LONGEST_START_SECONDS = 90
 
 
-class Kubelet(TypedDict):
+class _Optional(TypedDict, total=False):
+    other_units: list[str]
+
+
+class Kubelet(_Optional):
     state: State
     platform: str
     distribution_launch: DistributionLaunch | None
@@ -46,7 +50,7 @@ class Kubelet(TypedDict):
 
 def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
     """`wait` gives a crash-looping kubelet that many seconds to come up, as after a fix."""
-    unit, platform, rivals = choose_unit(host)
+    unit, platform, rivals, others = choose_unit(host)
     if not unit["installed"]:
         return _without_unit(host, unit, platform)
     layout = platform.layout
@@ -67,6 +71,7 @@ def probe_kubelet(host: Host, wait: float = 0) -> Kubelet:
         distribution_launch=describe_distribution(host, platform, layout, unit) if layout else None,
         unit=unit,
         rival_units=rivals,
+        other_units=others,
         log=[] if state == "running" else systemd.attempt_log(host, unit["invocation"]),
         has_surviving_pods=state != "running" and _pods_run(host),
         restart_pending=is_restart_pending(host, unit),

@@ -18,6 +18,8 @@ class Choice(NamedTuple):
     platform: Platform
     rivals: list[str]
     """Other units that may as well be the one."""
+    others: list[str]
+    """Other units that run, try to, or will at boot."""
 
 
 def choose_unit(host: Host) -> Choice:
@@ -32,10 +34,15 @@ def choose_unit(host: Host) -> Choice:
         traced = {*_last_to_run(host, tied), *_with_data(host)}
         tied = [unit for unit in tied if unit["name"] in traced] or tied
     unit, rivals = tied[0], [other["name"] for other in tied[1:] if other["installed"]]
+    others = [each["name"] for each in units if each is not unit and _is_in_use(each)]
     if unit["name"] in owners:
-        return Choice(unit, owners[unit["name"]], rivals)
+        return Choice(unit, owners[unit["name"]], rivals, others)
     unit["enabled"] = starts_at_boot(host, unit)
-    return Choice(unit, recognise(host), rivals)
+    return Choice(unit, recognise(host), rivals, others)
+
+
+def _is_in_use(unit: systemd.Unit) -> bool:
+    return unit["enabled"] or unit["active_state"] in ("active", "activating")
 
 
 def _likelihood(unit: systemd.Unit) -> tuple[bool, ...]:

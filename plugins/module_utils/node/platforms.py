@@ -31,6 +31,8 @@ class Layout(NamedTuple):
     peer_port: int = 2380
     """The one on which the members of its datastore talk."""
     etcd: str = "server/db/etcd/member"
+    balanced_kubeconfig: str | None = None
+    """The kubelet gets this one while a balancer runs on the node."""
     runtime_config: str | None = None
     runtime_unit: str | None = None
     generated: tuple[str, ...] = ()
@@ -137,6 +139,7 @@ K0S = Platform(
         server_trace="pki/ca.key",
         admin_kubeconfig="pki/admin.conf",
         etcd="etcd/member",
+        balanced_kubeconfig="/run/k0s/nllb/kubeconfig.yaml",
         generated=("/run/k0s/kubelet/config.yaml", "kubelet-config.yaml"),
     ),
 )

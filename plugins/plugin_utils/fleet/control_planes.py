@@ -32,6 +32,11 @@ def parts_of(found: ControlPlane) -> dict[str, Part]:
     return {"API server": found["apiserver"], "etcd": found["etcd"]}
 
 
+def answers(part: Part) -> bool:
+    """That is enough to have come back. A peer must be known to be healthy."""
+    return not part["problem"] or part.get("is_unknown", False)
+
+
 def ailment(survey: Survey, groups: Collection[str], run_id: str) -> str | None:
     """A part counts if the inventory or the host's files say that it belongs here."""
     # Posed ahead, so that a usual host answers in one round.
@@ -93,7 +98,7 @@ def await_parts(session: Session, kubelet: KubeletFacts, names: Collection[str])
     session.say(f"waiting up to {session.options.ready_timeout:.0f} s for its {' and '.join(names)}")
     while True:
         now = session.ask(partial(parts, kubelet=kubelet))
-        problems = [f"{name}: {now[name]['problem']}" for name in names if now[name]["problem"]]
+        problems = [f"{name}: {now[name]['problem']}" for name in names if not answers(now[name])]
         if not problems or time.monotonic() >= deadline:
             return "; ".join(problems) or None
         time.sleep(_POLL_SECONDS)

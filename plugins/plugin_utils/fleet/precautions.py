@@ -80,7 +80,8 @@ class Precautions:
             raise Refused(objection)
         if not self.peers:
             self.record.notes.append("no other control plane is known to this run, so none was checked")
-        self._served = [name for name, part in self._own_parts().items() if not part["problem"] or name in self._served]
+        own = self._own_parts()
+        self._served = [name for name in own if control_planes.answers(own[name]) or name in self._served]
 
     def _own_parts(self) -> dict[str, Part]:
         return self.session.ask(partial(control_planes.parts, kubelet=Node(self.record.facts).kubelet))

@@ -117,6 +117,7 @@ class PlatformNode:
         self.units, self.journals, self.log, self.fixes, self.free = {}, {}, [], [], {}
         self.sockets, self.version = {self.site.socket}, "1.34.3"
         self.cri_error, self.has_network = None, True
+        self.cni = {"confDir": f"{_SNAP}/cni" if name == "microk8s" else "/etc/cni/net.d", "binDir": "/opt/cni/bin"}
         host.patience = 2
         host.programs.update(systemctl=self._systemctl, journalctl=self._journalctl, kubelet=self._kubelet)
         host.programs.update(containerd="containerd x v2.0.5 abc", k0s=lambda argv: f"v{self.version}+k0s.0\n")
@@ -334,5 +335,6 @@ class PlatformNode:
             raise self.cri_error
         states = {"RuntimeReady": True, "NetworkReady": self.has_network}
         conditions = b"".join(field(1, field(1, name) + bytes([16, ok])) for name, ok in states.items())
-        replies = {"Version": field(2, "runtime"), "Status": field(1, conditions), "RuntimeConfig": field(1, "")}
+        status = field(1, conditions) + field(2, field(1, "config") + field(2, json.dumps({"cni": self.cni})))
+        replies = {"Version": field(2, "runtime"), "Status": status, "RuntimeConfig": field(1, "")}
         return grpc.decode(replies.get(method.rpartition("/")[2], b""))

@@ -6,6 +6,7 @@ import os
 from typing import Any, NotRequired, TypedDict
 
 from ....module_utils.host.api.kubeconfig_outline import KubeconfigOutline
+from ....module_utils.host.api.kubeconfig_selection import Selection
 from ....module_utils.host.systemd import Unit
 from ....module_utils.node.distribution import DistributionLaunch, probe_api_port, probe_kubeconfig, probe_log_since
 from ....module_utils.node.files import RawFile, content_of, probe_file
@@ -18,6 +19,7 @@ from ..survey import Survey
 from . import config_file
 from .config import Config, effective_config, is_from_flag
 from .flags import flag_settings
+from .kubeconfig import read_kubeconfig
 from .stated import DOCKER_SOCKET, Options
 
 # Before this, k3s and RKE2 pass their settings as flags, which outrank any file.
@@ -41,6 +43,8 @@ class Server(TypedDict):
     """None on a server that has etcd alone."""
     etcd: str
     """The folder that shows a member of etcd."""
+    admin: NotRequired[Selection | None]
+    """Leads the node to the credentials with which it asks its own API server."""
 
 
 class Stated(TypedDict):
@@ -80,7 +84,9 @@ class Distribution:
         self._containerd = (
             survey.pose(probe_file, path=self._path(layout.runtime_config)) if layout.runtime_config else None
         )
-        self._api_port = survey.pose(probe_api_port, kubeconfig=self._path(layout.admin_kubeconfig))
+        admin = self._path(layout.admin_kubeconfig)
+        self._api_port = survey.pose(probe_api_port, kubeconfig=admin)
+        self._admin = survey.pose(probe_kubeconfig, path=admin) if launch["is_server"] else None
         self._log_file = log = layout.log and (given.get("log-file") or self._path(layout.log))
         self._log = (
             survey.pose(probe_log_since, path=log, since=unit["started_at"] or 0) if log and unit["pid"] else None
@@ -104,8 +110,11 @@ class Distribution:
         if not self._launch["is_server"]:
             return None
         port = self._api_port.answer_or_none() or self._layout.api_port
+        admin = self._admin.answer_or_none() if self._admin else None
         return Server(
-            api_port=None if self._options.is_on("disable-apiserver") else port, etcd=self._path(self._layout.etcd)
+            api_port=None if self._options.is_on("disable-apiserver") else port,
+            etcd=self._path(self._layout.etcd),
+            admin=read_kubeconfig(admin)["selection"] if admin else None,
         )
 
     def kubeconfigs(self) -> list[KubeconfigOutline]:
@@ -147,7 +156,11 @@ class Distribution:
         return os.path.normpath(os.path.join(self._options.last("data-dir") or self._layout.data_dir, path or ""))
 
     def _own_flags(self) -> list[LaunchFlag]:
-        paths = {**self._layout.paths, "container-runtime-endpoint": self._layout.socket}
+        paths = {
+            **self._layout.paths,
+            **self._launch.get("paths", {}),
+            "container-runtime-endpoint": self._layout.socket,
+        }
         origin = f"{self._platform.title}'s default"
         return [LaunchFlag(name=name, value=self._path(path), origin=origin) for name, path in paths.items()]
 

@@ -29,6 +29,8 @@ class KubeletFacts(TypedDict):
     unit: Unit
     rival_units: NotRequired[list[str]]
     """Others that may as well be the one that is meant."""
+    other_units: NotRequired[list[str]]
+    """Beside a server that has no kubelet: those in use that may run one."""
     log: list[str]
     has_surviving_pods: bool
     restart_pending: bool
@@ -73,7 +75,7 @@ def with_distribution(survey: Survey, probed: Kubelet, facts: KubeletFacts) -> K
     stated = own.stated()
     # A k0s controller, or a k3s server with --disable-agent, is no node.
     if not stated["runs_kubelet"]:
-        return {**facts, "state": "absent", "server": own.server()}
+        return {**facts, "state": "absent", "server": own.server(), "other_units": probed.get("other_units", [])}
     return {
         **facts,
         "state": "crash_looping" if facts["state"] == "starting" and _ends_in_an_exit(own.log()) else facts["state"],

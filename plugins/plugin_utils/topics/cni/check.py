@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from os.path import normpath
 
 from ....module_utils.node.cri import Condition
 from ....module_utils.node.network import CniConfig, probe_cni_programs
@@ -56,7 +57,7 @@ def _not_ready(ready: Condition, programs: Programs, node: Node) -> Finding:
 
 def _despite_ready(programs: Programs, node: Node) -> Iterator[Finding]:
     """containerd calls its network ready on a file alone. The other runtimes look for the programs too."""
-    if node.runtime["name"] == "containerd":
+    if _is_known_containerd(node):
         if gone := _unconfigured(node):
             summary = f"after containerd's next restart: {gone.summary}"
             yield replace(gone, severity="warning", summary=summary, when=("next_boot",))
@@ -78,11 +79,20 @@ def _by_files_alone(programs: Programs, node: Node) -> Iterator[Finding]:
         yield found if uses_dockershim else later
 
 
+def _is_known_containerd(node: Node) -> bool:
+    """The folders of one that a distribution brings are a guess, until it names the same."""
+    runtime, cri = node.runtime, node.runtime["cri"]
+    if runtime["name"] or not cri:
+        return runtime["name"] == "containerd"
+    read = (runtime["cni_directory"], *runtime["cni_bin_directories"])
+    return list(map(normpath, cri.get("cni_folders", []))) == list(map(normpath, read))
+
+
 def _chosen(node: Node) -> CniConfig | None:
     """containerd takes the first file, good or bad. The others take the first good one."""
     configs = node.network["cni_configs"]
     good = [config for config in configs if not config["error"]]
-    return next(iter(configs if node.runtime["name"] == "containerd" else good or configs), None)
+    return next(iter(configs if _is_known_containerd(node) else good or configs), None)
 
 
 def _unconfigured(node: Node) -> Finding | None:
@@ -113,7 +123,7 @@ def _uncallable(programs: Programs, node: Node) -> Iterator[Finding]:
     )
     needed = dict.fromkeys(config["types"], f"{config['path']} calls it")
     cri = node.runtime["cri"]
-    if node.runtime["name"] == "containerd":
+    if _is_known_containerd(node):
         needed.setdefault("loopback", "containerd calls it for each pod")
     states = {name: programs.get(name, "is not there") for name in needed}
     lacking = [name for name, state in states.items() if state]

@@ -1,4 +1,4 @@
-"""Does a distribution's server that runs no kubelet, such as a k0s controller, do its job?"""
+"""Does a distribution's server do its job? Of one with no kubelet, such as a k0s controller, nothing else is judged."""
 
 from __future__ import annotations
 
@@ -22,19 +22,35 @@ def check(parts: ControlPlane, node: Node) -> Iterator[Finding]:
     unit = node.kubelet["unit"]
     name = unit["name"]
     fix = by_hand(f"Read its log. Start or restart {name} by hand, and mind the other members of etcd.", KUBELET_LOG)
-    if unit["active_state"] != "active":
+    is_bare = node.is_bare_controller
+    if is_bare and (others := node.kubelet.get("other_units")):
+        summary = f"{name} runs no kubelet, and {', '.join(others)} beside it was not judged"
+        look = Fix("See `systemctl status` of that unit. If it is a leftover, stop and disable it.")
+        yield Finding(DOWN, "unknown", summary, (), look, subject=others[0])
+    if is_bare and unit["active_state"] != "active":
         summary = f"{name} is {unit['active_state']} ({unit['sub_state']})"
         yield Finding(DOWN, "blocker", summary, node.kubelet["log"][-1:], fix)
         return
     for rule, title, part in ((ETCD_DOWN, "etcd", parts["etcd"]), (DOWN, "API server", parts["apiserver"])):
-        if part["is_installed"] and part["problem"]:
+        if part.get("is_unknown"):
+            advice = Fix("Check that the administrator's kubeconfig in its data folder works, and names this host.")
+            yield Finding(rule, "unknown", f"the {title} of {name} does not tell: {part['problem']}", (), advice)
+        # Beside a kubelet, a closed port is for the checks of that kubelet and its pods.
+        elif part["is_installed"] and part["problem"] and (is_bare or part["listens"]):
             summary = f"the {title} of {name} fails: {part['problem']}"
-            if is_starting(node) and not unit["restarts"]:
+            if is_starting(node) and not (is_bare and unit["restarts"]):
                 yield Finding(rule, "unknown", summary, (), Fix("Audit again in a minute."))
             else:
                 yield Finding(rule, "blocker", summary, (), fix)
-    if not unit["enabled"]:
+    if is_bare and not unit["enabled"]:
         yield Finding(DOWN, "warning", f"{name} will not start at boot", (), Fix(f"Enable {name}."), ("next_boot",))
 
 
-CHECK = Check("controller", (ETCD_DOWN, DOWN), gather, check, applies=lambda node: node.is_bare_controller)
+def _applies(node: Node) -> bool:
+    if not node.unit_holds_datastore:
+        return False
+    # Facts that were saved without `admin` have no section for a server with a kubelet.
+    return node.is_bare_controller or (node.kubelet_is_running and "admin" in (node.kubelet.get("server") or {}))
+
+
+CHECK = Check("controller", (ETCD_DOWN, DOWN), gather, check, applies=_applies)

@@ -104,7 +104,8 @@ DOWN = Rule(
         last words.""",
         rule="""A blocker if a static pod of the API server, the controller manager or the scheduler has no running
         container, or has been restarted twice and runs for less than a minute after a run that was as short. `unknown`
-        for a pod that has no container yet in a kubelet's first 90 seconds.""",
+        for a pod that has no container yet in a kubelet's first 90 seconds. On a distribution's server, a blocker if
+        `/readyz` fails; `unknown` if neither that nor etcd tells, or if it has no kubelet and another unit may.""",
     ),
 )
 

@@ -66,6 +66,27 @@ def test_a_distribution_has_its_network_where_its_runtime_says(platform):
     assert "/var/snap/microk8s/cni/10-pods.conflist is invalid" in site.cause().summary
 
 
+@pytest.mark.parametrize("name", DISTRIBUTIONS)
+def test_a_cni_program_is_missed_only_in_folders_that_the_runtime_names(platform, name):
+    site = platform(name)
+    os.remove(site.host.path("/opt/cni/bin/calico"))
+    assert "lacks a working calico" in site.cause().summary
+    site.cni.update(binDir="", binDirs=["/opt/cni/bin/"])
+    assert site.cause().id == "cni.missing"
+    for told in ({**site.cni, "binDirs": ["/elsewhere"]}, None):
+        site.cni = told
+        assert site.verdict().status == "ready"
+
+
+def test_k0s_with_its_own_balancer_is_judged_through_that(platform):
+    site = platform("k0s")
+    site.join(port=site.servers.closed())
+    site.join(path="/run/k0s/nllb/kubeconfig.yaml")
+    assert site.verdict().status == "ready"
+    site.stop()
+    assert site.node().flag("kubeconfig") == site.site.kubeconfig
+
+
 @every_platform
 def test_the_disk_of_its_images_is_full(platform, name):
     site = platform(name)

@@ -8,6 +8,8 @@ from ansible_collections.kubeready.node.plugins.plugin_utils.fleet.control_plane
 from ansible_collections.kubeready.node.plugins.plugin_utils.fleet.roll import Roll
 from ansible_collections.kubeready.node.plugins.plugin_utils.fleet.run_store import RunStore
 from ansible_collections.kubeready.node.plugins.plugin_utils.report.entry import unreachable_entry
+from support.joined_node import CA
+from support.pki import kubeconfig
 from support.platforms import DISTRIBUTIONS
 
 every_distribution = pytest.mark.parametrize("name", DISTRIBUTIONS)
@@ -121,7 +123,7 @@ def test_a_peer_is_judged_at_its_own_port(platform, name):
 def test_a_peer_whose_etcd_is_gone_ails(platform):
     site = platform("rke2")
     site.serve()
-    site.listen(ADMIN["rke2"], status=401)
+    site.listen(ADMIN["rke2"])
     site.host.put("/var/lib/rancher/rke2/server/db/etcd/member/wal/0.wal")
     assert ailment_of(site) == "etcd: nothing listens on port 2379"
 
@@ -142,6 +144,42 @@ def test_a_controller_that_does_not_serve_is_not_ready(platform):
     assert site.cause().id == "control_plane.down"
     site.stop()
     assert (site.remediate(peers={}).before.cause, site.fixes) == ("control_plane.down", [])
+
+
+def admit_only_the_admin(site, status):
+    port = site.servers.api(lambda head: status if "Bearer s3cret" in head else 401)
+    site.host.put(ADMIN[site.name], kubeconfig(f"https://127.0.0.1:{port}", CA, {"token": "s3cret"}))
+    site.host.put("/proc/net/tcp", f"sl\n0: 0100007F:{port:04X} 00000000:0000 0A 0:0 0:0 0 0 0 99\n")
+
+
+@every_distribution
+@pytest.mark.parametrize(("status", "verdict"), [(200, "ready"), (500, "blocked"), (401, "unknown")])
+def test_a_server_that_turns_strangers_away_is_asked_as_its_admin(platform, name, status, verdict):
+    site = platform(name)
+    site.serve()
+    admit_only_the_admin(site, status)
+    assert (site.verdict().status, ailment_of(site) is None) == (verdict, status == 200)
+    assert "s3cret" not in str(site.node().facts)
+
+
+def test_an_open_port_does_not_vouch_for_etcd(platform):
+    site = bare_controller(platform, "k0s")
+    site.listen(ADMIN["k0s"], status=401)
+    site.host.put("/var/lib/k0s/etcd/member/wal/0.wal")
+    site.host.put(
+        "/proc/net/tcp", site.host.read("/proc/net/tcp") + "1: 0100007F:094B 00000000:0000 0A 0:0 0:0 0 0 0 9\n"
+    )
+    assert site.verdict().status == "unknown"
+    assert "health is not known" in ailment_of(site)
+
+
+@pytest.mark.parametrize(("name", "other"), [("k3s", "kubelet.service"), ("k0s", "k0sworker.service")])
+def test_a_kubelet_beside_a_controller_is_not_passed_over(platform, name, other):
+    site = bare_controller(platform, name)
+    site.install(other, "/usr/bin/kubelet", ActiveState="activating", SubState="auto-restart", MainPID=0)
+    assert [(each.severity, each.subject) for each in site.verdict().findings] == [("unknown", other)]
+    site.stop(other, UnitFileState="disabled", SubState="dead")
+    assert site.verdict().status == "ready"
 
 
 AGENT, SERVER = "rke2-agent.service", "rke2-server.service"
