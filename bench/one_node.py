@@ -51,10 +51,16 @@ def measure_healthy(rounds: int) -> Iterator[Row]:
 
 
 def measure_mitogen(rounds: int) -> Iterator[Row]:
+    """Mitogen pays for its start once, and gains on each further module run."""
+    plays = {
+        "`audit` of a healthy node": _AUDIT,
+        "Three audits of it in one play": Play(str(HERE / "three_audits.yml"), INVENTORY),
+    }
     with _healthy_node():
         _AUDIT.seconds()
-        taken = medians({"plain": _AUDIT, "mitogen": replace(_AUDIT, settings=_MITOGEN)}, rounds)
-    yield at_most("`audit` of a healthy node under Mitogen, beside without", taken["mitogen"], taken["plain"], 1)
+        for work, play in plays.items():
+            taken = medians({"plain": play, "mitogen": replace(play, settings=_MITOGEN)}, rounds)
+            yield at_most(f"{work} under Mitogen, beside without", taken["mitogen"], taken["plain"], 1)
 
 
 def measure_joined(rounds: int) -> Iterator[Row]:
