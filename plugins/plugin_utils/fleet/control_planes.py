@@ -88,7 +88,7 @@ def objection(peers: Mapping[str, str | None], members: int = 0, unseen: Collect
         return f"{', '.join(unseen)} could not be audited, and may be a server too; {advice}"
     # A dead member has no connection, and a datastore is built with an odd number.
     if members % 2 and members == len(peers):
-        return f"its datastore shows {members + 1} members, an even number, so one may be down; {advice}"
+        return f"its datastore shows {members + 1} members, an even number: unless one is down, restart it by hand"
     return None
 
 
