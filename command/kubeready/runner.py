@@ -50,9 +50,9 @@ class Outcome:
 
 def run_playbook(name: str, arguments: Sequence[str], variables: Mapping[str, Any], is_quiet: bool) -> Outcome:
     """`variables` lack their prefix `kubeready_`."""
-    for name in (f"kubeready_{key}" for key, value in variables.items() if value):
-        if any(re.search(rf"\b{name}\b", argument) for argument in arguments):
-            raise click.UsageError(f"the command sets {name} itself: give it as a HOST or an option, and not with -e")
+    for own in (f"kubeready_{key}" for key, value in variables.items() if value):
+        if any(re.search(rf"\b{own}\b", argument) for argument in arguments):
+            raise click.UsageError(f"the command sets {own} itself: give it as a HOST or an option, and not with -e")
     given = ", ".join(f"kubeready_{key}: {_untemplated(value)}" for key, value in variables.items() if value)
     # With -P, a folder named ansible in the working directory is not imported.
     playbook = [sys.executable, "-P", "-m", "ansible.cli.playbook", f"kubeready.node.{name}"]

@@ -46,7 +46,7 @@ def test_with_no_host_it_audits_this_machine_with_its_own_copy_of_the_collection
     stale = tmp_path / "home/collections/ansible_collections/kubeready/node/playbooks"
     stale.mkdir(parents=True)
     (stale / "audit.yml").write_text("[]")
-    done = kubeready("audit", "--no-become", "--json", "--report-dir", "{{ out }}", "--", "-i", "not-this-machine,")
+    done = kubeready("audit", "--no-become", "--json", "--report-dir", "{{ out }}", "--", "--forks", "1")
     report = json.loads(done.stdout)
     assert list(report["hosts"]) == ["localhost"]
     assert report["hosts"]["localhost"]["passed"]

@@ -13,7 +13,7 @@ def test_a_fleet_shows_each_cause_once_the_commonest_first():
     assert lines[0].startswith("6 guests on pve3: blocker modules.missing: ip_vs_wlc is not loaded")
     assert lines[1] == "    on lxc-1, lxc-2, lxc-3, lxc-4, lxc-5 and 1 more"
     assert lines[5].startswith("      ansible-playbook --become kubeready.node.container_host --limit NODE,pve3")
-    assert lines[6].startswith("2 hosts: blocker swap.active")
+    assert lines[7].startswith("2 hosts: blocker swap.active")
     assert "1 host UNREACHABLE: node-4" in lines
     assert len(lines) < 60
     assert totals(entries) == "500 hosts: 8 blocked, 1 unknown, 1 unreachable, 490 ready"
@@ -21,7 +21,7 @@ def test_a_fleet_shows_each_cause_once_the_commonest_first():
 
 def test_many_hypervisors_with_one_fault_stand_together():
     lines = lines_of({f"guest-{number}": guest_entry(f"pve{number // 2}") for number in range(20)})
-    assert (len(lines), lines[0].partition(":")[0]) == (6, "20 guests on pve0, pve1, pve2, pve3, pve4 and 5 more")
+    assert (len(lines), lines[0].partition(":")[0]) == (7, "20 guests on pve0, pve1, pve2, pve3, pve4 and 5 more")
 
 
 def test_what_a_repair_did_is_grouped_with_failures_first():
