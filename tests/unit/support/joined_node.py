@@ -104,9 +104,9 @@ class Servers(contextlib.ExitStack):
         def handle(plain):
             # The copy keeps the connection open after a failed handshake, until the client has read the alert.
             with contextlib.suppress(OSError), context.wrap_socket(plain.dup(), server_side=True) as secured:
-                head = self._hear(secured)
-                code = status(head) if callable(status) else status
-                secured.sendall(f"HTTP/1.1 {code} X\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+                while head := self._hear(secured):
+                    code = status(head) if callable(status) else status
+                    secured.sendall(f"HTTP/1.1 {code} X\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
             while plain.recv(4096):
                 pass
 

@@ -67,7 +67,8 @@ def test_a_joined_node_is_asked_each_thing_once_and_no_secret_becomes_a_fact(nod
     node.kubespray()
     facts = node.session().facts()
     assert [attempt["failed"] for attempt in facts["sections"]["apiserver"]["attempts"]] == [None]
-    assert sorted(head.split()[1].split("/")[1] for head in node.servers.heard) == ["api", "healthz"]
+    asked = sorted(head.split()[1].split("/")[1] for head in node.servers.heard)
+    assert asked == ["api", "api", "apis", "healthz", "version"]
     assert PASSWORD not in json.dumps(facts)
     assert "PRIVATE KEY" not in json.dumps(node.runs)
 
