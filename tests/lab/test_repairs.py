@@ -177,13 +177,14 @@ def test_a_full_disk_and_the_kernels_limits(cluster: Cluster) -> None:
     run = cure(node, "disk", "storage.low")
     assert "delete 1 rotated logs" in "".join(run.report["remediation"]["changes"])
     # journald may have cleared them itself, on so full a disk.
-    old_journals = node.sh("find /var/log/journal -name '*@*'")
+    assert node.sh("find /var/log/journal -name '*@*'") == ""
     assert node.succeeds("ls /var/log/audit/audit.log.1 /var/log/held.log.1 /var/log/present.log")
     assert "this cannot be undone" in rolled_back(node, run)
+    # To make room, the kubelet deletes the test pod's image, which no registry has.
+    node.run_script("import-pod-image.sh")
     survives_reboot(cluster, node)
     assert node.sh("sysctl -n kernel.threads-max").strip() == "262144"
     assert "90-kubeready.conf: remove" in rolled_back(node, free)
-    assert old_journals == ""
 
 
 def test_an_unused_image_goes_only_if_it_can_be_pulled_again(cluster: Cluster) -> None:
