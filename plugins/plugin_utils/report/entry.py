@@ -184,7 +184,7 @@ def _description(node: Node) -> dict[str, Any]:
     with contextlib.suppress(Undecidable):
         described.update(os=node.system["os"], kernel=node.system["kernel"], container=node.container)
         described.update(platform=node.platform or None, unprivileged=node.system["user_namespace"])
-        described.update(is_control_plane=node.system["is_control_plane"])
+        described.update(hostname=node.system["hostname"], is_control_plane=node.system["is_control_plane"])
         described.update(kubelet_state=node.kubelet["state"], distribution=node.kubelet["distribution"])
         described.update(kubelet_version=node.config["version"] if node.config else None)
         described.update(kube_platform=node.kube_platform.name, is_bare_controller=node.is_bare_controller)

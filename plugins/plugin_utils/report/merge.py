@@ -22,13 +22,21 @@ _FINDING_KEYS = FindingEntry.__annotations__.keys() - {"installer", "waived"}
 
 def merge_files(patterns: Iterable[str]) -> dict[str, Entry]:
     """Of several entries for one host, the newest stands."""
-    merged: dict[str, Entry] = {}
-    for path in _paths(patterns):
-        for name, entry in read_report(path).items():
-            if name not in merged or str(entry.get("audited_at", "")) >= str(merged[name].get("audited_at", "")):
-                merged[name] = entry
+    pairs = [pair for path in _paths(patterns) for pair in read_report(path).items()]
+    merged = dict(sorted(_told_apart(pairs), key=lambda pair: str(pair[1].get("audited_at", ""))))
     ensure_showable(merged, "kubeready_reports: one of them has a damaged entry")
     return merged
+
+
+def _told_apart(pairs: list[tuple[str, Entry]]) -> list[tuple[str, Entry]]:
+    """Each machine that audits itself is `localhost`. Where there are several, they go by their own names."""
+
+    def own_name(name: str, entry: Entry) -> str:
+        node = entry.get("node")
+        return str(node["hostname"]) if name == "localhost" and node and _has(node, ["hostname"]) else name
+
+    machines = {own_name(name, entry) for name, entry in pairs if name == "localhost"} - {"localhost"}
+    return [(own_name(name, entry), entry) for name, entry in pairs] if len(machines) > 1 else pairs
 
 
 def read_report(path: Path) -> dict[str, Entry]:

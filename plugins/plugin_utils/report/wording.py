@@ -50,7 +50,7 @@ def commands(finding: FindingEntry) -> Iterator[str]:
 
 
 def context(entry: Entry) -> Iterator[str]:
-    """What was seen to work, the Node's conditions where one is amiss, and and what changed before the failure."""
+    """What was seen to work, the Node's conditions where one is amiss, and what changed before the failure."""
     if any(seen is not None for _, seen, _ in proofs(entry)):
         states = {True: "yes", False: "NO", None: "not looked at"}
         yield f"  proof: {', '.join(f'{title} {states[seen]}' for title, seen, _ in proofs(entry))}"

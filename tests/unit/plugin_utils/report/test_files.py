@@ -77,6 +77,17 @@ def test_of_two_entries_for_a_host_the_newer_stands(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("other", "statuses"), [("w-2", {"w-1": "blocked", "w-2": "ready"}), ("w-1", {"localhost": "ready"})]
+)
+def test_machines_that_audited_themselves_do_not_replace_each_other(tmp_path, other, statuses):
+    for folder, state, hostname in (("a", "swap_on", "w-1"), ("b", "healthy", other)):
+        (tmp_path / folder).mkdir()
+        entry = entry_of(state)
+        write_reports(tmp_path / folder, {"localhost": {**entry, "node": {**entry["node"], "hostname": hostname}}})
+    assert {name: entry["status"] for name, entry in merge_files([f"{tmp_path}/*"]).items()} == statuses
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         (None, "nothing matches"),
