@@ -7,6 +7,7 @@ import os
 
 from ..host import systemd
 from ..host.host import Host
+from .system import CONTROL_PLANE_PODS
 
 _UNITS = (
     *("kubelet", "containerd", "crio", "docker", "cri-docker", "etcd", "nodeadm-*"),
@@ -18,7 +19,6 @@ COMMANDS = {
     "kernel": (*_JOURNAL, "--lines=500", "--dmesg", "--priority=warning"),
 }
 _FILES = ("/var/lib/rancher/*/agent/containerd/containerd.log", "/var/lib/rancher/rke2/agent/logs/kubelet.log")
-_STATIC_PODS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler")
 _TAIL_BYTES = 2**19
 _LONGEST_COMM = 15
 
@@ -45,6 +45,6 @@ def _of_dead_static_pods(host: Host) -> list[str]:
     for path in host.glob("/proc/[0-9]*/comm"):
         with contextlib.suppress(OSError):
             running.add((host.read(path) or "").strip())
-    dead = [name for name in _STATIC_PODS if name[:_LONGEST_COMM] not in running]
+    dead = [name for name in CONTROL_PLANE_PODS if name[:_LONGEST_COMM] not in running]
     logs = [host.glob(f"/var/log/pods/kube-system_{name}-*/{name}/*.log") for name in dead]
     return [max(paths, key=lambda path: os.path.getmtime(host.path(path))) for paths in logs if paths]

@@ -12,11 +12,12 @@ from ..host import grpc
 from ..host.host import Host
 from ..host.scrub import scrub
 from .cri import call_any
+from .system import CONTROL_PLANE_PODS
 
 READY, RUNNING, _EXITED = 0, 1, 2
 _NODE_NETWORK = 2
 _MOST_LOOKED_AT = 8
-_VITAL = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy")
+_VITAL = (*CONTROL_PLANE_PODS, "kube-proxy")
 STEADY_SECONDS = 60
 _OF_ETCDS_DISK = re.compile(r"slow fdatasync|sync duration of|NOSPACE")
 _LOG_BYTES, _LOG_LINES = 2**15, 60

@@ -10,7 +10,10 @@ from ..change.open_runs import OpenRun, open_runs
 from ..formats import environment_file
 from ..host import systemd
 from ..host.host import Host
+from ..host.processes import environment
 
+CONTROL_PLANE_PODS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler")
+"""Each needs those before it."""
 _MARKERS = {"/.dockerenv": "docker", "/run/.containerenv": "podman"}
 _CONTROL_PLANE_SIGNS = (
     "/etc/kubernetes/manifests/etcd*",
@@ -75,9 +78,8 @@ def container_of(host: Host) -> str | None:
     if declared:
         return declared
     with contextlib.suppress(PermissionError):
-        for variable in (host.read("/proc/1/environ") or "").split("\0"):
-            if variable.startswith("container="):
-                return variable.partition("=")[2] or "unknown"
+        if (manager := environment(host, 1).get("container")) is not None:
+            return manager or "unknown"
     for marker, manager in _MARKERS.items():
         if host.exists(marker):
             return manager

@@ -14,6 +14,7 @@ from ...host.errors import NodeError
 from ...host.host import Host
 from ...node.cri import call_any
 from ...node.pods import RUNNING, is_vital, sandboxes, stop_container
+from ...node.system import CONTROL_PLANE_PODS
 from ..certificates import openssl
 from ..certificates.kubelet import ADMIN
 from ..certificates.originals import put_back_on_failure
@@ -21,7 +22,6 @@ from .files import ClusterFiles, authority_of, probe_cluster_files
 from .probe import probe_control_plane
 
 RESTART_POD = Step("static_pod")
-PODS = ["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"]
 
 
 def ensure_renewed(change: Change, days: int, restart: list[str], manifests: str, socket: str, timeout: int) -> None:
@@ -36,7 +36,7 @@ def ensure_renewed(change: Change, days: int, restart: list[str], manifests: str
         is_up = all(openssl.lasts(host, own[path], 0) for path in due) and not _problem(host, "kube-apiserver")
         _renew(change, list(own), _folder(files), ADMIN if is_up else os.devnull)
     has_kubelet = systemd.unit(host, "kubelet.service")["active_state"] == "active"
-    for name in (name for name in PODS if name in restart):
+    for name in (name for name in CONTROL_PLANE_PODS if name in restart):
         container, named = _running(host, socket, name), host.read(f"{manifests}/{name}.yaml") or ""
         times = [os.stat(host.path(path)).st_mtime for path in own if f"/{os.path.basename(path)}" in named]
         if container and (due or any(grpc.number(container, 7) / 1e9 < each < time.time() for each in times)):

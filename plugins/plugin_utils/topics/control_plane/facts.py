@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import NotRequired, TypedDict
 
+from ....module_utils.node.system import CONTROL_PLANE_PODS
 from ...node.credentials.x509 import Certificate
 from ..apiserver.rules import UNREACHABLE
 from .rules import DOWN, ETCD_DOWN
 
-PARTS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler")
+PARTS = CONTROL_PLANE_PODS
 FAILURES = (DOWN, ETCD_DOWN, UNREACHABLE)
 
 
