@@ -22,6 +22,7 @@ PACKAGES = {
         "crun": "crun",
         "firewalld": "firewalld nftables",
         "network-manager": "network-manager dnsmasq-base",
+        "selinux": "policycoreutils",
         "tuned": "tuned",
     },
     13: {"incus": "incus-base"},
@@ -36,7 +37,23 @@ systemctl reload dbus || true
 
 
 def install(name: str, release: int = debian.DEFAULT_RELEASE) -> None:
-    with _files(name, release).open("rb") as source, DELIVERY_DISK.open("r+b") as delivery:
+    _deliver(_files(name, release))
+
+
+def install_selinux_policy() -> None:
+    """Debian's policy, set to permissive. It is compiled here, which the VM would take long to do."""
+    options = ("--variant=essential", "--format=null", "--include=selinux-policy-default")
+
+    def build(target: Path) -> None:
+        target.touch()
+        keep = f'--customize-hook=tar -C "$1" -cf {target} etc/selinux'
+        run_as_root("mmdebstrap", *options, keep, _SUITES[debian.DEFAULT_RELEASE])
+
+    _deliver(cached("selinux-policy", options, build))
+
+
+def _deliver(archive: Path) -> None:
+    with archive.open("rb") as source, DELIVERY_DISK.open("r+b") as delivery:
         shutil.copyfileobj(source, delivery)
     Machine().sh(_UNPACK)
 

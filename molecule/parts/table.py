@@ -56,6 +56,7 @@ TESTS = {
     "trial": ("test_trial.py", "test_incidents.py::test_explain_"),
     "platforms": ("test_platforms.py",),
     "real-parts": ("test_real_parts.py",),
+    "selinux": ("test_real_parts.py::test_fixes_keep_their_labels_",),
     "installs": ("test_installs.py",),
     "bundles": ("test_bundles.py",),
     "harness": ("test_harness.py",),

@@ -2,7 +2,7 @@
 
 import pytest
 from harness import LookAlike, NextBoot, Node
-from harness.faults import CONTAINERD_CONFIG
+from harness.faults import CONTAINERD_CONFIG, FIVE_FAULTS
 from harness.guests import Hypervisor
 from lab import packages
 from lab.machine import close_connections
@@ -106,6 +106,39 @@ def test_crun_takes_the_place_of_runc(node: Node) -> None:
     node.sh("rm /usr/bin/crun")
     audit = node.audit()
     assert (audit.cause, "crun" in audit.finding("runtime.runc_unfit")["summary"]) == ("runtime.runc_unfit", True)
+
+
+def enforce_selinux(node: Node) -> None:
+    packages.install("selinux")
+    packages.install_selinux_policy()
+    node.sh("sed -i 's/selinux=0 audit=0/security=selinux/' /boot/grub/grub.cfg")
+    node.reboot()
+    node.sh("restorecon -RFx /; sed -i s/=permissive/=enforcing/ /etc/selinux/config")
+    node.reboot()
+    node.sh("grep 1 /sys/fs/selinux/enforce")
+
+
+def test_fixes_keep_their_labels_and_last_under_selinux(node: Node) -> None:
+    enforce_selinux(node)
+    node.start_pod()
+    assert node.audit().status == "ready"
+    for faults in FIVE_FAULTS:
+        node.sh(faults)
+    edited = f"ls -Z /etc/fstab {CONTAINERD_CONFIG} /etc/sysctl.d/90-kubernetes.conf"
+    mislabelled = "restorecon -nvR /etc /dev/kmsg /var/lib/kubeready"
+    node.sh("restorecon -RF /etc")
+    labels = node.sh(edited)
+
+    fixed = node.remediate(["restart"])
+    assert (fixed.exit_code, fixed.status) == (0, "ready")
+    assert (node.sh(edited), node.sh(mislabelled)) == (labels, "")
+    node.reboot()
+    node.sh(f"{FORWARDS}; test -c /dev/kmsg; test -d /sys/module/br_netfilter; grep 1 /sys/fs/selinux/enforce")
+    node.start_pod()
+    assert node.remediate().changed == 0
+
+    assert node.playbook("kubeready.node.rollback", kubeready_allow=["restart"]).changed
+    assert (node.sh(edited), node.sh(mislabelled)) == (labels, "")
 
 
 @pytest.mark.parametrize("debian", [13])
