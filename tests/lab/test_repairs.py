@@ -167,7 +167,9 @@ def test_a_full_disk_and_the_kernels_limits(cluster: Cluster) -> None:
     node.put("/run/hog", HOG)
     node.sh(f"""{worker.PLAIN_HTTP}{NEARLY_USED_UP}
         mkdir /var/log/audit; echo x | tee /var/log/audit/audit.log.1 /var/log/held.log.1 /var/log/present.log
-        systemd-run tail -f /var/log/held.log.1; journalctl --rotate
+        systemd-run tail -f /var/log/held.log.1
+        # journald keeps the file that it rotated last open, and a file in use stays.
+        journalctl --rotate; systemctl restart systemd-journald
         fallocate -l $(($(stat -f -c '%a * %S' /) - 50000000)) /var/log/big.log.2.gz""")
     free = withheld(node, "disk", "storage.low")
     # Meanwhile the kubelet may have deleted the pause image to make room.
@@ -175,8 +177,7 @@ def test_a_full_disk_and_the_kernels_limits(cluster: Cluster) -> None:
     assert "kernel.threads-max was used up by python3" in free.output
     node.sh("systemctl stop hog")
     run = cure(node, "disk", "storage.low")
-    assert "delete 1 rotated logs" in "".join(run.report["remediation"]["changes"])
-    # journald may have cleared them itself, on so full a disk.
+    assert re.search("old journal files.*delete 1 rotated logs", "".join(run.report["remediation"]["changes"]))
     assert node.sh("find /var/log/journal -name '*@*'") == ""
     assert node.succeeds("ls /var/log/audit/audit.log.1 /var/log/held.log.1 /var/log/present.log")
     assert "this cannot be undone" in rolled_back(node, run)
