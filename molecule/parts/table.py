@@ -10,6 +10,7 @@ TARGETS = {
 
 _KERNEL_CASE = "test_kernel.py::test_verdict_agrees_with_the_node["
 _CONFIG_CASE = "test_kubelet_config.py::test_kubelet_config["
+_COMMANDS_ROW = "test_commands.py::test_the_printed_commands_cure["
 # How the ids of tests/lab begin. The longest match decides.
 TESTS = {
     "swap": (f"{_KERNEL_CASE}swap-", "test_kernel.py::test_swap_", "test_kernel.py::test_next_boot_"),
@@ -53,6 +54,9 @@ TESTS = {
     "control-plane-certificates": ("test_repairs.py::test_a_control_planes_",),
     "limits": ("test_repairs.py::test_a_full_disk_",),
     "commands": ("test_commands.py",),
+    "start-commands": tuple(
+        f"{_COMMANDS_ROW}{row}" for row in ("chdir", "no-", "port-", "read-only", "not-", "manifest-")
+    ),
     "trial": ("test_trial.py", "test_incidents.py::test_explain_"),
     "platforms": ("test_platforms.py",),
     "real-parts": ("test_real_parts.py",),
