@@ -8,6 +8,7 @@ PARTS = {
     "saved": saved_hosts.measure,
     "log": long_log.measure,
     "fleet": fleet.measure,
+    "fleet-mitogen": fleet.measure_mitogen,
     "node": one_node.measure_healthy,
     "mitogen": one_node.measure_mitogen,
     "start": start_up.measure,

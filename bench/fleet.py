@@ -9,11 +9,12 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from lab.host import run
 
-from .timing import AUDIT, PING, Play, Row, at_most, medians
+from .timing import AUDIT, MITOGEN, PING, Play, Row, at_most, medians
 
 FEW, MANY = 20, 200
 
@@ -32,6 +33,17 @@ def measure(rounds: int) -> Iterator[Row]:
     each, each_of_few = taken["many"] / MANY, taken["few"] / FEW
     measured = f"{each:.2f} s beside {each_of_few:.2f} s: {each / each_of_few - 1:+.0%}"
     yield Row(f"Its cost per host, beside that of {FEW}", measured, "within 20%", abs(each / each_of_few - 1) <= 0.2)
+
+
+def measure_mitogen(rounds: int) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch, _sshd(Path(scratch)) as port:
+        inventory = _inventory(Path(scratch), port, FEW)
+        audit = Play(AUDIT, inventory, f"{FEW} hosts: {FEW} ")
+        plain = {"Ansible's default SSH": replace(audit, settings={"ANSIBLE_PIPELINING": "0"}), "pipelining": audit}
+        Play(PING, inventory).seconds()
+        taken = medians({**plain, "mitogen": replace(audit, settings=MITOGEN)}, rounds)
+    for name in plain:
+        yield at_most(f"`audit` of {FEW} hosts under Mitogen, beside {name}", taken["mitogen"], taken[name], 1)
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path
 
 from lab import kubeadm, vm
@@ -12,16 +11,10 @@ from lab.lock import vm_lock
 from lab.machine import Machine
 from lab.paths import INVENTORY
 
-from .timing import AUDIT, HERE, PING, Play, Row, at_most, medians
+from .timing import AUDIT, HERE, MITOGEN, PING, Play, Row, at_most, medians
 
 _READY = "1 host: 1 ready"
-
-
 _AUDIT = Play(AUDIT, INVENTORY, _READY)
-_MITOGEN = {
-    "ANSIBLE_STRATEGY_PLUGINS": str(files("ansible_mitogen") / "plugins/strategy"),
-    "ANSIBLE_STRATEGY": "mitogen_linear",
-}
 
 
 @contextmanager
@@ -59,7 +52,7 @@ def measure_mitogen(rounds: int) -> Iterator[Row]:
     with _healthy_node():
         _AUDIT.seconds()
         for work, play in plays.items():
-            taken = medians({"plain": play, "mitogen": replace(play, settings=_MITOGEN)}, rounds)
+            taken = medians({"plain": play, "mitogen": replace(play, settings=MITOGEN)}, rounds)
             yield at_most(f"{work} under Mitogen, beside without", taken["mitogen"], taken["plain"], 1)
 
 

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib.resources import files
 from pathlib import Path
 
 from lab.ansible_environment import ansible_environment
@@ -13,6 +14,10 @@ from lab.ansible_environment import ansible_environment
 HERE = Path(__file__).parent
 PING = str(HERE / "ping.yml")
 AUDIT = "kubeready.node.audit"
+MITOGEN = {
+    "ANSIBLE_STRATEGY_PLUGINS": str(files("ansible_mitogen") / "plugins/strategy"),
+    "ANSIBLE_STRATEGY": "mitogen_linear",
+}
 
 
 @dataclass(frozen=True)
