@@ -22,8 +22,10 @@ _FINDING_KEYS = FindingEntry.__annotations__.keys() - {"installer", "waived"}
 
 def merge_files(patterns: Iterable[str]) -> dict[str, Entry]:
     """Of several entries for one host, the newest stands."""
-    pairs = [pair for path in _paths(patterns) for pair in read_report(path).items()]
-    merged = dict(sorted(_told_apart(pairs), key=lambda pair: str(pair[1].get("audited_at", ""))))
+    merged: dict[str, Entry] = {}
+    for name, entry in _told_apart([pair for path in _paths(patterns) for pair in read_report(path).items()]):
+        if name not in merged or str(entry.get("audited_at", "")) >= str(merged[name].get("audited_at", "")):
+            merged[name] = entry
     ensure_showable(merged, "kubeready_reports: one of them has a damaged entry")
     return merged
 
