@@ -1,8 +1,12 @@
 """Makes the VM a control plane, with two LXC guests as workers. Each has a fault whose fix restarts its kubelet."""
 
+import time
+from pathlib import Path
+
 from lab import vm
 from lab.guests import start_bridge, start_worker
 from lab.machine import Machine
+from lab.paths import PACKAGE
 from support.pki import embedded, issue, kubeconfig
 
 from .view import CONTROL_PLANE, KUBECONFIG, NODES, WORKERS, Cluster
@@ -23,7 +27,13 @@ def start_api_server(server):
     server.put("/root/api.pem", issue("kube-apiserver", CA, names=["10.0.2.15", "10.0.3.1", "127.0.0.1"]).both)
     server.run_script("start-api-server.sh")
     admin = embedded(issue("admin", CA, group="system:masters"))
-    KUBECONFIG.write_text(kubeconfig(f"https://127.0.0.1:{vm.forward(6443)}", CA, admin))
+    server.put("/root/admin.conf", kubeconfig("https://127.0.0.1:6443", CA, admin))
+
+
+def connect():
+    admin = Machine(CONTROL_PLANE).sh("cat /root/admin.conf")
+    KUBECONFIG.write_text(admin.replace("127.0.0.1:6443", f"127.0.0.1:{vm.forward(6443)}"))
+    return Cluster()
 
 
 def join(machine):
@@ -33,8 +43,7 @@ def join(machine):
     machine.sh(f"{DNS_LOOP}\nsystemctl enable --now --quiet kubelet")
 
 
-def main():
-    vm.reset()
+def form():
     server = Machine(CONTROL_PLANE)
     server.sh("systemctl stop kubelet; modprobe -a veth nf_conntrack; mkdir -p /var/lib/etcd/member")
     server.install_package("systemd-resolved")
@@ -44,14 +53,19 @@ def main():
     start_api_server(server)
     for name in NODES:
         join(Machine(name))
-    cluster = Cluster()
+    cluster = connect()
     for name in NODES:
         cluster.kubectl("wait", "--for=create", "--timeout=300s", f"node/{name}")
     cluster.kubectl("wait", "--for=condition=Ready", "--timeout=300s", "nodes", "--all")
     for name in NODES:
         cluster.start_pod(name)
-    cluster.remember_files()
+
+
+def inputs():
+    """The month is one, since the certificates last a year."""
+    return [time.strftime("%Y-%m"), Path(__file__).read_text(), (PACKAGE / "scripts/start-api-server.sh").read_text()]
 
 
 if __name__ == "__main__":
-    main()
+    vm.reset(setups=[vm.Setup("three-nodes", inputs, form)])
+    connect().remember_files()

@@ -11,9 +11,6 @@ scenario:
     - verify plan ../pattern/guard
     - verify budget ../pattern/guard
     - verify canary ../pattern/guard
-    - verify lost ../pattern/guard
-    - verify rolled ../pattern/guard
-    - verify resumed ../pattern/guard
-    - verify rollback ../pattern/guard
+    - verify peers ../pattern/guard
     - verify guests ../pattern/guard
     - destroy

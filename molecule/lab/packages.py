@@ -3,16 +3,14 @@
 Their maintainer scripts would take minutes under emulation and do not run: a test enables what it needs.
 """
 
-import shutil
 import tempfile
 from pathlib import Path
 
-from . import debian
+from . import debian, vm
 from .cache import cached
 from .host import run, run_as_root
 from .machine import Machine
 from .paths import CACHE
-from .vm import DELIVERY_DISK
 
 _SUITES = {12: "bookworm", 13: "trixie"}
 # By release, what each name brings.
@@ -27,13 +25,6 @@ PACKAGES = {
     },
     13: {"incus": "incus-base"},
 }
-_UNPACK = """
-blockdev --flushbufs /dev/vdb
-tar -C / --no-same-owner --keep-directory-symlink --no-overwrite-dir --blocking-factor=2048 -xf /dev/vdb
-systemd-sysusers
-systemctl daemon-reload
-systemctl reload dbus || true
-"""
 
 
 def install(name: str, release: int = debian.DEFAULT_RELEASE) -> None:
@@ -53,9 +44,8 @@ def install_selinux_policy() -> None:
 
 
 def _deliver(archive: Path) -> None:
-    with archive.open("rb") as source, DELIVERY_DISK.open("r+b") as delivery:
-        shutil.copyfileobj(source, delivery)
-    Machine().sh(_UNPACK)
+    vm.unpack(archive)
+    Machine().sh("systemd-sysusers; systemctl daemon-reload; systemctl reload dbus || true")
 
 
 def _files(name: str, release: int) -> Path:

@@ -219,6 +219,14 @@ def running() -> Iterator[None]:
 
 def install(program: str) -> None:
     """Put a program of programs.py in the VM's /usr/bin."""
-    with programs.archive(program).open("rb") as archive, DELIVERY_DISK.open("r+b") as delivery:
-        shutil.copyfileobj(archive, delivery)
-    Machine().sh("blockdev --flushbufs /dev/vdb; tar -C / --no-same-owner --blocking-factor=2048 -xf /dev/vdb")
+    unpack(programs.archive(program))
+
+
+def unpack(archive: Path) -> None:
+    """Extract a tar file over the VM's root."""
+    with archive.open("rb") as source, DELIVERY_DISK.open("r+b") as delivery:
+        shutil.copyfileobj(source, delivery)
+    Machine().sh("""
+        blockdev --flushbufs /dev/vdb
+        tar -C / --no-same-owner --keep-directory-symlink --no-overwrite-dir --blocking-factor=2048 -xf /dev/vdb
+    """)

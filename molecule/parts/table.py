@@ -1,6 +1,6 @@
 """Which test belongs to which part. A part should take ten minutes or less on two cores with no KVM."""
 
-SCENARIOS = ("vm", "lxc", "docker", "cluster")
+SCENARIOS = ("vm", "lxc", "docker", "cluster", "cluster-roll", "cluster-rollback")
 # These pass or fail as a whole. The values are arguments of make.
 TARGETS = {
     "browser": ("browser",),

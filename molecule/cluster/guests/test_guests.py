@@ -31,7 +31,6 @@ def assert_is_spared(cluster, guest, reason, *options):
 
 def test_an_ephemeral_guest_is_not_drained_for_a_restart_that_cannot_be(cluster, guest):
     hypervisor = cluster.nodes[CONTROL_PLANE]
-    cluster.start_pod(GUEST)
     guest.sh("umount --lazy /dev/kmsg; rm /dev/kmsg")
     hypervisor.sh(f"lxc-cgroup {GUEST} devices.deny 'c 1:11 r'; sed -i '/kmsg/d; /c 1:11/d' {SETTINGS}")
     hypervisor.sh(f"echo 'lxc.ephemeral = 1' >> {SETTINGS}")
