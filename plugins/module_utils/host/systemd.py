@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import calendar
+import os
 import re
 import time
 from typing import TypedDict
 
+from .boot import UNIT_DIRECTORIES
 from .host import Host
 from .scrub import scrub
 
 _PROPERTIES = (
     "Id,LoadState,ActiveState,SubState,UnitFileState,Result,MainPID,NRestarts,InvocationID,KillMode,ControlGroup,"
-    "NeedDaemonReload,FragmentPath,DropInPaths,WantedBy,RequiredBy,BoundBy,ConsistsOf,TriggeredBy,"
+    "NeedDaemonReload,FragmentPath,DropInPaths,WantedBy,RequiredBy,BoundBy,ConsistsOf,TriggeredBy,UpheldBy,"
     "ExecMainStartTimestamp,ExecMainStartTimestampMonotonic"
 )
+_OF_THIS_BOOT = ("system", "system.attached", "transient", "generator.early", "generator", "generator.late")
 _LONGEST_LINE = 2000
 
 
@@ -44,6 +47,13 @@ class Unit(TypedDict):
 
 def is_running(host: Host) -> bool:
     return host.exists("/run/systemd/system")
+
+
+def may_know(host: Host, name: str) -> bool:
+    """Tell whether a unit has a file or runs. To show an absent one costs systemd as much as any other."""
+    folders = (*UNIT_DIRECTORIES, "/etc/systemd/system.attached", *(f"/run/systemd/{each}" for each in _OF_THIS_BOOT))
+    paths = (*(f"{folder}/{name}" for folder in folders), f"/run/systemd/units/invocation:{name}")
+    return any(os.path.lexists(host.path(path)) for path in paths)
 
 
 def show(host: Host, names: list[str], properties: str) -> list[dict[str, str]]:
@@ -101,11 +111,16 @@ def _unit(host: Host, name: str, shown: dict[str, str]) -> Unit:
     if file_state == "disabled" and host.glob(f"/etc/systemd/system/*.target.wants/{name}"):
         file_state = "enabled"
     wanted_by = words("WantedBy", "RequiredBy")
+    is_enabled = file_state in ("enabled", "alias") or (file_state in ("static", "generated") and bool(wanted_by))
+    is_installed = shown.get("LoadState", "not-found") != "not-found"
+    is_masked = shown.get("LoadState") == "masked" or file_state.startswith("masked")
+    # That is how a sysext starts its units.
+    is_upheld = any(each.endswith(".target") for each in words("UpheldBy"))
     return Unit(
         name=name,
-        installed=shown.get("LoadState", "not-found") != "not-found",
-        masked=shown.get("LoadState") == "masked" or file_state.startswith("masked"),
-        enabled=file_state in ("enabled", "alias") or (file_state in ("static", "generated") and bool(wanted_by)),
+        installed=is_installed,
+        masked=is_masked,
+        enabled=is_enabled or (is_upheld and is_installed and not is_masked),
         active_state=shown.get("ActiveState", "inactive"),
         sub_state=shown.get("SubState", "dead"),
         result=shown.get("Result", "success"),

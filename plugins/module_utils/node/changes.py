@@ -29,12 +29,8 @@ _FILES = (
     *("/etc/fstab", "/etc/hosts", "/etc/hostname", "/etc/resolv.conf", *_BIN),
     *(f"{folder}/{program}" for folder in _BIN for program in _PROGRAMS),
 )
-_UNITS = [
-    f"{folder}/systemd/system/{name}*.service{drop_ins}"
-    for folder in ("/etc", "/usr/lib")
-    for name in ("kubelet", "containerd", "crio", "k3s", "rke2")
-    for drop_ins in ("", ".d/*")
-]
+_UNIT_FOLDERS = ("/etc/systemd/system", "/usr/lib/systemd/system")
+_UNITS = ("kubelet", "containerd", "crio", "k3s", "rke2")
 _PACKAGE_LOGS = {
     "/var/log/dpkg.log": r"^(\S+ \S+) ((?:install|upgrade|remove) .*)",
     "/var/log/dnf.rpm.log": r"^(\S+) \w+ ((?:Installed|Upgrade|Downgrade|Erase): .*)",
@@ -66,9 +62,8 @@ def probe_changes(host: Host) -> Changes:
 
 def _files(host: Host) -> Iterator[Changed]:
     """A folder changes when an entry comes or goes, which is the only trace of a file that was deleted."""
-    patterns = [*_UNITS, *(tree + below for tree in _TREES for below in ("", "/*", "/*/*", "/*/*/*"))]
     times = {}
-    for path in (*_FILES, *(path for pattern in patterns for path in host.glob(pattern))):
+    for path in (*_FILES, *_unit_files(host), *_TREES, *(path for tree in _TREES for path in _below(host, tree, 3))):
         with contextlib.suppress(OSError):
             # ctime, because a copy can bring an old mtime with it.
             status = os.lstat(host.path(path))
@@ -77,6 +72,22 @@ def _files(host: Host) -> Iterator[Changed]:
     for path, at in times.items():
         if (path, round(at)) not in told:
             yield Changed(kind="file", what=scrub(path) + " gained or lost an entry" * path.endswith("/"), time=at)
+
+
+def _unit_files(host: Host) -> Iterator[str]:
+    for path in (path for folder in _UNIT_FOLDERS for path in _below(host, folder, 1, _UNITS)):
+        if path.endswith(".service"):
+            yield path
+        elif path.endswith(".service.d"):
+            yield from _below(host, path, 1)
+
+
+def _below(host: Host, folder: str, depth: int, starts: str | tuple[str, ...] = "") -> Iterator[str]:
+    with contextlib.suppress(OSError):
+        for name in host.listdir(folder) if depth else ():
+            if name.startswith(starts) and not name.startswith("."):
+                yield f"{folder}/{name}"
+                yield from _below(host, f"{folder}/{name}", depth - 1)
 
 
 def _packages(host: Host) -> Iterator[Changed]:

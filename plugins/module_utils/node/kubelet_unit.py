@@ -27,7 +27,7 @@ def choose_unit(host: Host) -> Choice:
     for platform in PLATFORMS.values():
         if layout := platform.layout:
             owners.update(dict.fromkeys((*layout.workers, *layout.servers), platform))
-    units = systemd.units(host, "kubelet.service", *owners)
+    units = systemd.units(host, "kubelet.service", *(name for name in owners if systemd.may_know(host, name)))
     best = max(map(_likelihood, units))
     tied = [unit for unit in units if _likelihood(unit) == best]
     if len(tied) > 1 and tied[0]["installed"]:

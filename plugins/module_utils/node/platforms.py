@@ -219,12 +219,9 @@ def recognise(host: Host) -> Platform:
 
 
 def starts_at_boot(host: Host, unit: systemd.Unit) -> bool:
-    """A sysext has a target uphold its units. To enable one that has a starter would let it run ahead of that."""
+    """To enable a unit that has a starter would let it run ahead of that."""
     if unit["enabled"] or unit["masked"] or not unit["installed"]:
         return unit["enabled"]
-    upheld_by = systemd.show(host, [unit["name"]], "UpheldBy")[0].get("UpheldBy", "")
-    if any(name.endswith(".target") for name in upheld_by.split()):
-        return True
     starter = recognise(host).starter
     found = systemd.unit(host, starter) if starter else None
     return found is not None and (found["enabled"] or found["active_state"] == "active")

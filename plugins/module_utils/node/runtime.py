@@ -66,11 +66,14 @@ class Runtimes(TypedDict):
 
 
 def probe_runtimes(host: Host) -> Runtimes:
-    names = [f"{name}.{kind}" for name in UNITS.values() for kind in ("service", "socket")]
+    known = {
+        key: name for key, name in UNITS.items() if key == "containerd" or systemd.may_know(host, f"{name}.service")
+    }
+    names = [f"{name}.{kind}" for name in known.values() for kind in ("service", "socket")]
     units = dict(zip(names, systemd.units(host, *names)))
     services = {
         runtime: _service(host, units[f"{name}.service"], units[f"{name}.socket"])
-        for runtime, name in UNITS.items()
+        for runtime, name in known.items()
         if units[f"{name}.service"]["installed"]
     }
     return Runtimes(

@@ -1,6 +1,6 @@
 """Runs probes side by side under one deadline.
 
-They run in children that can be abandoned: a thread stuck on a dead NFS mount would keep this process,
+They run in a child that can be abandoned: a thread stuck on a dead NFS mount would keep this process,
 and with it the SSH session, from ending.
 """
 
@@ -42,31 +42,19 @@ def run_probes(host: Host, asked: Round) -> list[Answer]:
     """Return an answer for each request, and then those to the guesses, each with its `request`."""
     began = time.monotonic()
     deadline = began + asked.timeout
-    shares = (partial(_answer_all, host, share, deadline) for share in _shares(asked))
-    children = {pipe: pid for pid, pipe in map(spawn, shares)}
-    received, unfinished = _read_while_busy(children, deadline, began + asked.timeout * MOST_STRETCH)
-    for pipe, pid in children.items():
-        os.close(pipe)
-        if pipe in unfinished:
-            os.killpg(pid, signal.SIGKILL)
-        else:
-            os.waitpid(pid, 0)
-    lines = (line for text in received for line in text.split(b"\n")[:-1])
+    pid, pipe = spawn(partial(_answer_all, host, asked, deadline))
+    received = bytearray()
+    if _read_while_busy(pid, pipe, received, deadline, began + asked.timeout * MOST_STRETCH):
+        os.waitpid(pid, 0)
+    else:
+        os.killpg(pid, signal.SIGKILL)
+    os.close(pipe)
     # An answer replaces the news that its probe has begun.
-    reports = sorted(map(json.loads, lines), key=lambda report: report[1] is not None)
+    reports = sorted(map(json.loads, received.split(b"\n")[:-1]), key=lambda report: report[1] is not None)
     heard = {key_of(request): (request, answer) for request, answer in reports}
     silence = too_slow(f"no answer within {time.monotonic() - began:.0f} s")
     answers = [heard.pop(key_of(request), (request, None))[1] or silence for request in asked.requests]
     return answers + [{**(answer or silence), "request": request} for request, answer in heard.values()]
-
-
-def _shares(asked: Round) -> list[Round]:
-    """Most of the time goes into compiling, which threads cannot share. So the topics get a child of their own."""
-    shared = [request for request in asked.requests if not request["file"].startswith("topics.")]
-    of_topics = [request for request in asked.requests if request not in shared]
-    if asked.kubelet_wait or not shared or not of_topics:
-        return [asked]
-    return [asked._replace(requests=shared), Round(of_topics, asked.timeout)]
 
 
 def _answer_all(host: Host, asked: Round, deadline: float, send: Callable[[object], None]) -> None:
@@ -100,25 +88,21 @@ def _guess_all(probes: Probes, asked: Round) -> None:
         thread.join()
 
 
-def _read_while_busy(children: dict[int, int], deadline: float, limit: float) -> tuple[list[bytearray], list[int]]:
-    """Return what came through each pipe, and the pipes that are still open. Past the deadline, only work goes on."""
-    received = {pipe: bytearray() for pipe in children}
-    still_open = _read_until(list(children), deadline, received)
-    while still_open and time.monotonic() < limit:
-        before, busy = sum(map(len, received.values())), busy_seconds(children.values())
-        still_open = _read_until(still_open, time.monotonic() + _SLICE_SECONDS, received)
-        has_worked = busy_seconds(children.values()) - busy > _SLICE_SECONDS * _BUSY_SHARE
-        if not has_worked and sum(map(len, received.values())) == before:
+def _read_while_busy(pid: int, pipe: int, received: bytearray, deadline: float, limit: float) -> bool:
+    """Tell whether the child has ended. Past the deadline, only one that works is waited for."""
+    has_ended = _read_until(pipe, received, deadline)
+    while not has_ended and time.monotonic() < limit:
+        before, busy = len(received), busy_seconds([pid])
+        has_ended = _read_until(pipe, received, time.monotonic() + _SLICE_SECONDS)
+        has_worked = busy_seconds([pid]) - busy > _SLICE_SECONDS * _BUSY_SHARE
+        if not has_worked and len(received) == before:
             break
-    return list(received.values()), still_open
+    return has_ended
 
 
-def _read_until(pipes: list[int], deadline: float, received: dict[int, bytearray]) -> list[int]:
-    still_open = list(pipes)
-    while still_open and (ready := select.select(still_open, [], [], max(deadline - time.monotonic(), 0))[0]):
-        for pipe in ready:
-            if chunk := os.read(pipe, 2**20):
-                received[pipe] += chunk
-            else:
-                still_open.remove(pipe)
-    return still_open
+def _read_until(pipe: int, received: bytearray, deadline: float) -> bool:
+    while select.select([pipe], [], [], max(deadline - time.monotonic(), 0))[0]:
+        if not (chunk := os.read(pipe, 2**20)):
+            return True
+        received += chunk
+    return False

@@ -52,6 +52,7 @@ from .storage import guess as storage_guess
 from .storage import largest as storage_largest
 from .storage import probe as storage_probe
 from .swap import probe as swap_probe
+from .swap import sources as swap_sources
 from .sysctl import probe as sysctl_probe
 from .unit import guess as unit_guess
 from .unit import probe as unit_probe

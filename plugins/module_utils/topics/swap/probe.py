@@ -8,7 +8,6 @@ from ...host.errors import NodeError, describe
 from ...host.host import Host
 from ...node.system import container_of
 from .source import Source
-from .sources import find_sources
 from .usage import Usage, read_usage
 
 
@@ -22,8 +21,13 @@ class Swap(TypedDict):
 
 def probe_swap(host: Host) -> Swap:
     usage = read_usage(host)
+    if container_of(host):
+        return Swap(usage=usage, sources=[], unread=None)
+    # Imported late, since a node compiles all that it imports.
+    from .sources import find_sources
+
     try:
-        sources = [] if container_of(host) else find_sources(host, bool(usage["areas"]))
+        sources = find_sources(host, bool(usage["areas"]))
     except (OSError, NodeError) as error:
         return Swap(usage=usage, sources=[], unread=describe(error))
     return Swap(usage=usage, sources=sources, unread=None)
