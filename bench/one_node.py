@@ -15,11 +15,6 @@ from .timing import AUDIT, HERE, MITOGEN, PING, Play, Row, at_most, medians
 
 _READY = "1 host: 1 ready"
 _AUDIT = Play(AUDIT, INVENTORY, _READY)
-# An idle control plane takes more than one emulated CPU. A real worker shares none with it.
-_GIVE_WAY_TO_WORKER = f"""
-kill -STOP $(systemctl show --value -p MainPID kubelet) $(pidof kube-controller-manager kube-scheduler)
-echo 1000 > /sys/fs/cgroup/lxc.payload.{kubeadm.WORKER}/cpu.weight
-"""
 
 
 @contextmanager
@@ -65,7 +60,6 @@ def measure_joined(rounds: int) -> Iterator[Row]:
     """The worker of the kubeadm cluster."""
     with vm.running(), vm_lock(), tempfile.TemporaryDirectory() as folder:
         kubeadm.reset()
-        Machine().sh(_GIVE_WAY_TO_WORKER)
         Machine(kubeadm.WORKER).sh("rm /etc/python3.11/sitecustomize.py")
         inventory = kubeadm.worker_inventory(Path(folder))
         plays = {"ping": Play(PING, inventory), "audit": Play(AUDIT, inventory, _READY)}

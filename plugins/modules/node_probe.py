@@ -15,6 +15,13 @@ description:
 author: The kubeready.node maintainers
 extends_documentation_fragment: [kubeready.node.common.read_only]
 options:
+  code:
+    description: The collection's code for nodes, packed by the action plugin.
+    type: str
+  oldest_python:
+    description: The oldest Python that the controller's Ansible supports on a node.
+    type: list
+    elements: int
   requests:
     description: The probes to run, each with C(probe), the C(file) that has it, and C(args).
     type: list
@@ -49,50 +56,55 @@ answers:
   elements: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
+import sys
 
-from ..module_utils.host.host import Host
-from ..module_utils.survey.loader import comes_from_zip, speed_up_imports
-from ..module_utils.survey.pace import stretch
-from ..module_utils.survey.runner import Round, run_probes
+# Python looks in the working folder first, whoever owns it.
+sys.path = list(filter(None, sys.path))
+
+import binascii
+import gc
+import importlib
+import json
+import zlib
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+# This mark makes it what Ansible calls a JSONARGS module. Ansible sends it bare, and spares the node its own library,
+# which would take longer to compile than the probes do.
+ARGUMENTS = r"""<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"""
 
 
-class QuietModule(AnsibleModule):
-    def _log_invocation(self) -> None:
-        """An audit leaves no trace, not even in the journal."""
+class Sources:
+    """Imports from memory, so that an audit needs no room on any disk."""
+
+    def __init__(self, packed: str) -> None:
+        self._texts = json.loads(zlib.decompress(binascii.a2b_base64(packed)))
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name not in self._texts:
+            return None
+        return ModuleSpec(name, self, is_package=not self._texts[name])  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """Have Python make the usual one."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        exec(compile(self._texts[module.__name__], module.__name__, "exec"), vars(module))
 
 
-def _import_all() -> None:
-    """Also where it is never called, this tells Ansible what to ship to the node."""
-    from ..module_utils.survey import shipped  # noqa: F401
-    from ..module_utils.topics import shipped as topics  # noqa: F401
-
-
-def main() -> None:
-    module = QuietModule(
-        argument_spec={
-            "requests": {"type": "list", "elements": "dict", "required": True},
-            "timeout": {"type": "float", "required": True},
-            "patience": {"type": "float", "required": True},
-            "guesses": {"type": "list", "elements": "str", "default": []},
-            "kubelet_wait": {"type": "float", "default": 0},
-        },
-        supports_check_mode=True,
-    )
-    if not module.no_log:
-        module.fail_json(msg="node_probe is internal; use kubeready.node.node_facts")
-    asked = Round(*(module.params[name] for name in Round._fields))
-    patience = module.params["patience"]
-    if comes_from_zip():
-        speed_up_imports()
-        factor = stretch()
-        asked = asked._replace(timeout=asked.timeout + (asked.timeout - asked.kubelet_wait) * (factor - 1))
-        patience *= factor
-    else:
-        # Mitogen fetches each import through a thread, which a forked child does not have.
-        _import_all()
-    module.exit_json(answers=run_probes(Host(patience=patience), asked))
+def answer(arguments: dict[str, Any]) -> dict[str, object]:
+    if not arguments.get("_ansible_no_log") or "code" not in arguments:
+        return {"failed": True, "msg": "node_probe is internal; use kubeready.node.node_facts"}
+    if list(sys.version_info) < arguments["oldest_python"]:
+        return {"failed": True, "msg": "this ansible-core requires a newer Python on the node"}
+    # This process ends within seconds, so collections would only cost time.
+    gc.disable()
+    # Each of some forty threads would wake 200 times a second, only to ask for the interpreter's lock.
+    sys.setswitchinterval(0.1)
+    sys.meta_path.insert(0, Sources(arguments["code"]))
+    return {"answers": importlib.import_module("kubeready.module_utils.survey.runner").serve(arguments)}
 
 
 if __name__ == "__main__":
-    main()
+    print(json.dumps(answer(json.loads(ARGUMENTS))))

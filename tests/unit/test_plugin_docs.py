@@ -53,7 +53,8 @@ def essentials(options):
     return {name: {key: option[key] for key in keys if key in option} for name, option in options.items()}
 
 
-@pytest.mark.parametrize("name", MODULES)
+# node_probe runs without Ansible's library, and so has no spec.
+@pytest.mark.parametrize("name", sorted(set(MODULES) - {"node_probe"}))
 def test_the_options_are_those_of_the_argument_spec(modules, monkeypatch, name):
     documented = essentials(modules[name]["doc"].get("options") or {})
     assert list(map(essentials, argument_specs(name, monkeypatch))) in ([documented], [documented] * 2)

@@ -6,13 +6,12 @@ import contextlib
 import glob
 import os
 import time
-from typing import Iterable
 
 from .request import Answer
 
 MOST_STRETCH = 5
-# Python and Ansible's own code load within this on any node that is not starved.
-_USUAL_START_SECONDS = 2
+# Python and this code load within this on any node that is not starved.
+_USUAL_START_SECONDS = 1
 
 
 def stretch() -> float:
@@ -26,14 +25,14 @@ def stretch() -> float:
     return min(max(age / _USUAL_START_SECONDS, 1), MOST_STRETCH)
 
 
-def busy_seconds(pids: Iterable[int]) -> float:
-    """Return for how long these processes and their children have run, or waited for a CPU."""
+def busy_seconds(pid: int) -> float:
+    """Return for how long a process and its children have run, or waited for a CPU."""
     total = 0.0
-    for task in (task for pid in pids for task in glob.glob(f"/proc/{pid}/task/*")):
+    for task in glob.glob(f"/proc/{pid}/task/*"):
         with contextlib.suppress(OSError), open(f"{task}/schedstat") as times:
             total += sum(map(int, times.read().split()[:2])) / 1e9
         with contextlib.suppress(OSError), open(f"{task}/children") as children:
-            total += busy_seconds(map(int, children.read().split()))
+            total += sum(busy_seconds(int(child)) for child in children.read().split())
     return total
 
 

@@ -14,13 +14,13 @@ import signal
 import threading
 import time
 from functools import partial
-from typing import Callable, NamedTuple, Sequence
+from typing import Any, Callable, Mapping, NamedTuple, Sequence
 
 from ..host.child import spawn
 from ..host.errors import describe
 from ..host.host import Host
 from .loader import load, load_probe
-from .pace import MOST_STRETCH, busy_seconds, too_slow
+from .pace import MOST_STRETCH, busy_seconds, stretch, too_slow
 from .probes import Probes
 from .request import Answer, Request, key_of
 
@@ -36,6 +36,13 @@ class Round(NamedTuple):
     """The files whose `guess` runs too."""
     kubelet_wait: float = 0.0
     """For so long at most, the first request runs alone: a kubelet changes the node as it comes up."""
+
+
+def serve(arguments: Mapping[str, Any]) -> list[Answer]:
+    """Do as the arguments of `node_probe` say, and wait the longer, the slower the node is."""
+    asked, factor = Round(**{name: arguments[name] for name in Round._fields if name in arguments}), stretch()
+    asked = asked._replace(timeout=asked.kubelet_wait + (asked.timeout - asked.kubelet_wait) * factor)
+    return run_probes(Host(patience=arguments["patience"] * factor), asked)
 
 
 def run_probes(host: Host, asked: Round) -> list[Answer]:
@@ -92,9 +99,9 @@ def _read_while_busy(pid: int, pipe: int, received: bytearray, deadline: float, 
     """Tell whether the child has ended. Past the deadline, only one that works is waited for."""
     has_ended = _read_until(pipe, received, deadline)
     while not has_ended and time.monotonic() < limit:
-        before, busy = len(received), busy_seconds([pid])
+        before, busy = len(received), busy_seconds(pid)
         has_ended = _read_until(pipe, received, time.monotonic() + _SLICE_SECONDS)
-        has_worked = busy_seconds([pid]) - busy > _SLICE_SECONDS * _BUSY_SHARE
+        has_worked = busy_seconds(pid) - busy > _SLICE_SECONDS * _BUSY_SHARE
         if not has_worked and len(received) == before:
             break
     return has_ended

@@ -31,6 +31,7 @@ from ..node.procedure import ModuleResult
 from ..report.entry import Entry
 from .command_line import refuse_stray_words
 from .private import Action
+from .probe_code import PROBE_ARGUMENTS
 from .terminal import IS_UNDER_COMMAND, progress, warn
 from .variables import Variables, plain
 
@@ -129,9 +130,10 @@ class NodeAction(Action):
         return Task(self.host_name, self.session(), self.store, self.variable, self.shows_diff)
 
     def _run_hidden(self, module: str, args: Mapping[str, Any]) -> ModuleResult:
+        args = {**plain(args), **(PROBE_ARGUMENTS if module == "node_probe" else {})}
         try:
             with self.hidden(), _no_garbage_collection():
-                result = self._execute_despite_disk(f"kubeready.node.{module}", plain(args))
+                result = self._execute_despite_disk(f"kubeready.node.{module}", args)
         except AnsibleConnectionFailure as error:
             raise Unreachable(scrub(" ".join(str(error).split()))[-300:]) from None
         except AnsibleError as error:

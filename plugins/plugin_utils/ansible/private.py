@@ -7,7 +7,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ansible.errors import AnsibleError
+from ansible.module_utils import basic
 from ansible.plugins.action import ActionBase
+
+# Ours is 3.8. In ansible-core 2.16, which takes older ones still, this name holds no version.
+OLDEST_NODE_PYTHON = max((3, 8), basic._PY_MIN) if isinstance(basic._PY_MIN, tuple) else (3, 8)
 
 
 class OnController:

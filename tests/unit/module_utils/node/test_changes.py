@@ -18,3 +18,12 @@ def test_packages_a_boot_and_its_new_kernel(host):
         ("boot", "the node booted"),
         ("kernel", f"5.10.0 became {os.uname().release}"),
     ]
+
+
+def test_the_files_of_kubernetes_and_its_units_count_and_no_others(host):
+    units = "/etc/systemd/system"
+    watched = {f"{units}/kubelet.service.d/10.conf", f"{units}/k3s-agent.service", "/etc/kubernetes/pki/etcd/ca.crt"}
+    others = {f"{units}/cron.service", f"{units}/kubelet.service~", "/etc/cni/.swap", "/etc/rancher/a/b/c/deep"}
+    for path in watched | others:
+        host.put(path, "")
+    assert {each["what"] for each in probe_changes(host)["changed"]} & (watched | others) == watched
