@@ -10,6 +10,7 @@ from ansible.errors import AnsibleError
 from ansible.module_utils import basic
 from ansible.plugins.action import ActionBase
 
+_PYTHON = "ansible_python_interpreter"
 # Ours is 3.8. In ansible-core 2.16, which takes older ones still, this name holds no version.
 OLDEST_NODE_PYTHON = max((3, 8), basic._PY_MIN) if isinstance(basic._PY_MIN, tuple) else (3, 8)
 
@@ -69,7 +70,11 @@ class Action(Plugin, ActionBase):
         return str(self._task.get_play()._uuid)
 
     def run_module(self, name: str, args: Mapping[str, Any]) -> dict[str, Any]:
-        return dict(self._execute_module(name, dict(args), task_vars=self.variables))
+        variables = self.variables
+        # For a script such as node_probe, Mitogen takes `auto` for a program. Without it, it uses the one it found.
+        if "mitogen" in self.strategy and str(variables.get(_PYTHON)).startswith("auto"):
+            variables = {key: value for key, value in variables.items() if key != _PYTHON}
+        return dict(self._execute_module(name, dict(args), task_vars=variables))
 
     def run_action(self, name: str, args: Mapping[str, Any]) -> dict[str, Any]:
         task = self._task.copy()

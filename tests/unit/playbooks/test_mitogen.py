@@ -1,6 +1,7 @@
 """Mitogen has a way of its own to start each kind of module."""
 
 import json
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from support.playbooks import THIS_MACHINE, command
 STRATEGIES = Path(find_spec("ansible_mitogen").origin).parent / "plugins/strategy"
 # Ansible deprecates every strategy that is not its own.
 MITOGEN = f"strategy_plugins = {STRATEGIES}\nstrategy = mitogen_linear\ndeprecation_warnings = false\n"
-FOUND = "ansible_connection=local ansible_python_interpreter=auto_silent"
+UNSET = f"ansible_connection=local ansible_interpreter_python_fallback=\"['{sys.executable}']\""
 
 
 def audit(directory, host, settings=""):
@@ -25,9 +26,12 @@ def audit(directory, host, settings=""):
     return done.stdout, (entry["status"], entry["cause"], findings, entry["passed"])
 
 
-@pytest.mark.parametrize("host", [THIS_MACHINE, FOUND, "ansible_connection=local"], ids=["named", "auto", "unset"])
+@pytest.mark.parametrize(
+    "host", [THIS_MACHINE, f"{UNSET} ansible_python_interpreter=auto_silent", UNSET], ids=["named", "auto", "unset"]
+)
 def test_an_audit_has_the_same_verdict_under_mitogen(tmp_path, host):
     printed, verdict = audit(tmp_path / "with", host, MITOGEN)
-    assert "[mux " in printed
-    assert verdict == audit(tmp_path / "without", host)[1]
+    printed_without, verdict_without = audit(tmp_path / "without", host)
+    assert ("Using module file" in printed, "Using module file" in printed_without) == (False, True)
+    assert verdict == verdict_without
     assert verdict[-1]

@@ -81,7 +81,7 @@ def _lacks_inodes(usage: Usage) -> bool:
 
 def what_fills(usage: Usage, largest: dict[str, int]) -> list[str]:
     amounts = {path: f"{count} inodes" if _lacks_inodes(usage) else _size(count) for path, count in largest.items()}
-    return [f"{path} takes at least {amount}" for path, amount in amounts.items() if largest[path]]
+    return [f"{path} takes at least {amount}" for path, amount in amounts.items() if largest[path] > 1]
 
 
 def check(folders: list[Folder], node: Node) -> Iterator[Finding]:
