@@ -15,6 +15,11 @@ from .timing import AUDIT, HERE, MITOGEN, PING, Play, Row, at_most, medians
 
 _READY = "1 host: 1 ready"
 _AUDIT = Play(AUDIT, INVENTORY, _READY)
+# An idle control plane takes more than one of the two emulated CPUs. A real worker shares none with it.
+_GIVE_WAY_TO_WORKER = f"""
+kill -STOP $(systemctl show --value -p MainPID kubelet) $(pidof kube-controller-manager kube-scheduler)
+echo 1000 > /sys/fs/cgroup/lxc.payload.{kubeadm.WORKER}/cpu.weight
+"""
 
 
 @contextmanager
@@ -64,8 +69,11 @@ def measure_joined(rounds: int) -> Iterator[Row]:
         inventory = kubeadm.worker_inventory(Path(folder))
         plays = {"ping": Play(PING, inventory), "audit": Play(AUDIT, inventory, _READY)}
         plays["audit"].seconds()
+        shared = medians(plays, rounds)
+        Machine().sh(_GIVE_WAY_TO_WORKER)
         taken = medians(plays, rounds)
     yield at_most("`audit` of a joined node, beside `ping`", taken["audit"], taken["ping"], 2.5)
+    yield at_most("The same, while a control plane competes for its CPUs", shared["audit"], shared["ping"], 2.5)
 
 
 def measure_burdened(rounds: int) -> Iterator[Row]:

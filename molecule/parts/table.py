@@ -11,6 +11,7 @@ TARGETS = {
 _KERNEL_CASE = "test_kernel.py::test_verdict_agrees_with_the_node["
 _CONFIG_CASE = "test_kubelet_config.py::test_kubelet_config["
 _COMMANDS_ROW = "test_commands.py::test_the_printed_commands_cure["
+_DEFAULT_GUEST = "test_container_host.py::test_a_default_guest_comes_to_run_pods"
 # How the ids of tests/lab begin. The longest match decides.
 TESTS = {
     "swap": (f"{_KERNEL_CASE}swap-", "test_kernel.py::test_swap_", "test_kernel.py::test_next_boot_"),
@@ -36,9 +37,11 @@ TESTS = {
     "remediate": ("test_remediate.py", "test_roles.py"),
     "rollback": ("test_rollback.py",),
     "preflight": ("test_preflight.py", "test_container_host.py::test_two_fresh_guests_"),
-    "guests": ("test_container_host.py::test_a_default_guest_",),
+    "guests": (_DEFAULT_GUEST,),
+    "lxd-guests": (f"{_DEFAULT_GUEST}[lxd",),
     "odd-guests": ("test_container_host.py",),
     "accidents": ("test_accidents.py",),
+    "obstacles": tuple(f"test_accidents.py::test_{name}" for name in ("a_full_disk_", "a_file_that_", "of_two_runs_")),
     "safety": ("test_hangs.py", "test_secrets.py", "test_examples.py"),
     "parsers": ("test_parsers.py", "test_kubelet_verdicts.py", "test_containerd_files.py"),
     "releases": ("test_releases.py::test_five_faults_",),
