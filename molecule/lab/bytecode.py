@@ -1,4 +1,4 @@
-"""Fills the node's bytecode cache (see image/sitecustomize.py), so that no test compiles the collection."""
+"""Fills the node's bytecode cache (see image/sitecustomize.py), so that no test compiles a fix module."""
 
 import json
 import subprocess
@@ -31,7 +31,8 @@ def inputs() -> list[str]:
 
 def fill() -> None:
     Machine().sh(_COMPILE, stdin=json.dumps(_sources()).encode())
-    # A real run adds Ansible's own files, and brings the programs that the probes start into the page cache.
     ansible = str(Path(sys.executable).with_name("ansible"))
-    command = [ansible, "-i", str(INVENTORY), VM_HOST, "-m", "kubeready.node.node_facts"]
-    subprocess.run(command, env=ansible_environment(), stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    # The first adds Ansible's own files. The second brings the programs that the probes start into the page cache.
+    for module in ("ansible.builtin.ping", "kubeready.node.node_facts"):
+        command = [ansible, "-i", str(INVENTORY), VM_HOST, "-m", module]
+        subprocess.run(command, env=ansible_environment(), stdin=subprocess.DEVNULL, capture_output=True, check=False)
