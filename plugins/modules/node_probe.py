@@ -59,7 +59,8 @@ answers:
 import sys
 
 # Python looks in the working folder first, whoever owns it.
-sys.path = list(filter(None, sys.path))
+if "" in sys.path:
+    sys.path.remove("")
 
 import binascii
 import gc
