@@ -11,7 +11,7 @@ from .request import Answer
 
 MOST_STRETCH = 5
 # Python and this code load within this on any node that is not starved.
-_USUAL_START_SECONDS = 1
+_USUAL_START_SECONDS = 0.5
 
 
 def stretch() -> float:

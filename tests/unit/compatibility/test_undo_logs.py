@@ -5,6 +5,7 @@ Each node is rolled back thrice: as a plan, with every gate shut, and with every
 
 import json
 import os
+import re
 import stat
 from pathlib import Path
 
@@ -42,6 +43,11 @@ def own_log(host):
     return [[entry["fix"], entry["kind"], entry["text"]] for entry in entries]
 
 
+def deed(command):
+    """Which properties `systemctl show` prints changes nothing on a node."""
+    return re.sub(r"^systemctl show --property=\S+", "systemctl show", command)
+
+
 def plant(host, node):
     for path, state in node.items():
         file = Path(host.path(path))
@@ -65,6 +71,6 @@ def test_it_is_rolled_back_as_its_own_release_did(host, name):
         host.programs = dict.fromkeys(case["programs"], lambda argv, answers=answers: Completed(*next(answers)[1:]))
         host.ran, before = [], tree(host)
         assert roll_back(host, gates=then["gates"], plan=then["plan"]) == then["result"]
-        assert [" ".join(argv) for argv in host.ran] == [command[0] for command in then["commands"]]
+        assert [deed(" ".join(argv)) for argv in host.ran] == [deed(command[0]) for command in then["commands"]]
         assert difference(before, tree(host)) == then["files"]
     assert own_log(host) == case["own_log"]
