@@ -46,6 +46,7 @@ def join(machine):
 def form():
     server = Machine(CONTROL_PLANE)
     server.sh("systemctl stop kubelet; modprobe -a veth nf_conntrack; mkdir -p /var/lib/etcd/member")
+    server.sh("mkdir -p /var/cache/lab-bytecode")
     server.install_package("systemd-resolved")
     start_bridge(server)
     for name in WORKERS:

@@ -15,7 +15,7 @@ _PLUGINS = Path(__file__).parents[2]
 def _packed() -> str:
     """Each text goes by its dotted name. A package has an empty one."""
     texts: dict[str, str] = {}
-    for file in _PLUGINS.glob("module_utils/**/*.py"):
+    for file in _PLUGINS.glob("module_utils/**/[a-z]*.py"):
         path = Path("kubeready", file.relative_to(_PLUGINS))
         texts.update({".".join(folder.parts): "" for folder in path.parents[:-1]})
         texts[".".join(path.with_suffix("").parts)] = file.read_text(encoding="utf-8")
