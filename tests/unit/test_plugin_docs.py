@@ -8,6 +8,8 @@ from unittest.mock import Mock
 
 import pytest
 from ansible_collections.kubeready.node.plugins.module_utils.change.change import Change
+from ansible_collections.kubeready.node.plugins.module_utils.survey.runner import Round
+from ansible_collections.kubeready.node.plugins.plugin_utils.ansible.probe_code import PROBE_ARGUMENTS
 from support.playbooks import PROJECT, THIS_MACHINE, command
 
 PACKAGE = "ansible_collections.kubeready.node.plugins"
@@ -58,6 +60,13 @@ def essentials(options):
 def test_the_options_are_those_of_the_argument_spec(modules, monkeypatch, name):
     documented = essentials(modules[name]["doc"].get("options") or {})
     assert list(map(essentials, argument_specs(name, monkeypatch))) in ([documented], [documented] * 2)
+
+
+def test_the_options_of_node_probe_are_those_that_it_reads(modules):
+    documented = modules["node_probe"]["doc"]["options"]
+    assert set(documented) == {*Round._fields, "patience", *PROBE_ARGUMENTS}
+    defaults = {name: option["default"] for name, option in documented.items() if "default" in option}
+    assert defaults == json.loads(json.dumps(Round._field_defaults))
 
 
 def test_every_public_module_and_filter_has_an_example(modules, tmp_path):

@@ -71,8 +71,9 @@ class Action(Plugin, ActionBase):
 
     def run_module(self, name: str, args: Mapping[str, Any]) -> dict[str, Any]:
         variables = self.variables
-        # For a script such as node_probe, Mitogen takes `auto` for a program. Without it, it uses the one it found.
-        if "mitogen" in self.strategy and str(variables.get(_PYTHON)).startswith("auto"):
+        # For a bare script, Mitogen takes `auto` for a program. Without it, it uses the Python that it found.
+        is_script_under_mitogen = name.endswith(".node_probe") and "mitogen" in type(self._connection).__module__
+        if is_script_under_mitogen and str(self.templar.template(variables.get(_PYTHON, ""))).startswith("auto"):
             variables = {key: value for key, value in variables.items() if key != _PYTHON}
         return dict(self._execute_module(name, dict(args), task_vars=variables))
 

@@ -12,6 +12,12 @@ STRATEGIES = Path(find_spec("ansible_mitogen").origin).parent / "plugins/strateg
 # Ansible deprecates every strategy that is not its own.
 MITOGEN = f"strategy_plugins = {STRATEGIES}\nstrategy = mitogen_linear\ndeprecation_warnings = false\n"
 UNSET = f"ansible_connection=local ansible_interpreter_python_fallback=\"['{sys.executable}']\""
+PYTHONS = {
+    "named": THIS_MACHINE,
+    "auto": f"{UNSET} ansible_python_interpreter=auto_silent",
+    "templated": f'{UNSET} wanted=auto_silent ansible_python_interpreter="{{{{ wanted }}}}"',
+    "unset": UNSET,
+}
 
 
 def audit(directory, host, settings=""):
@@ -26,9 +32,7 @@ def audit(directory, host, settings=""):
     return done.stdout, (entry["status"], entry["cause"], findings, entry["passed"])
 
 
-@pytest.mark.parametrize(
-    "host", [THIS_MACHINE, f"{UNSET} ansible_python_interpreter=auto_silent", UNSET], ids=["named", "auto", "unset"]
-)
+@pytest.mark.parametrize("host", PYTHONS.values(), ids=PYTHONS)
 def test_an_audit_has_the_same_verdict_under_mitogen(tmp_path, host):
     printed, verdict = audit(tmp_path / "with", host, MITOGEN)
     printed_without, verdict_without = audit(tmp_path / "without", host)
