@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from lab import vm
+from lab import kubeadm, vm
 from lab.guests import start_bridge, start_worker
 from lab.machine import Machine
 from lab.paths import PACKAGE
@@ -31,8 +31,7 @@ def start_api_server(server):
 
 
 def connect():
-    admin = Machine(CONTROL_PLANE).sh("cat /root/admin.conf")
-    KUBECONFIG.write_text(admin.replace("127.0.0.1:6443", f"127.0.0.1:{vm.forward(6443)}"))
+    kubeadm.connect("/root/admin.conf", KUBECONFIG)
     return Cluster()
 
 
@@ -46,7 +45,6 @@ def join(machine):
 def form():
     server = Machine(CONTROL_PLANE)
     server.sh("systemctl stop kubelet; modprobe -a veth nf_conntrack; mkdir -p /var/lib/etcd/member")
-    server.sh("mkdir -p /var/cache/lab-bytecode")
     server.install_package("systemd-resolved")
     start_bridge(server)
     for name in WORKERS:

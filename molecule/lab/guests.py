@@ -32,6 +32,7 @@ def start_guest(name: str) -> None:
 
 def start_worker(server: Machine, name: str) -> None:
     """Start an LXC guest that is fit to be a node, with its kubelet off."""
+    server.sh("mkdir -p /var/cache/lab-bytecode")
     server.run_script("stock-guest.sh", name)
     server.run_script("define-lxc-guest.sh", name, GUEST_ADDRESSES[name])
     server.sh(f"cat >> /var/lib/lxc/{name}/config", stdin=_OF_A_WORKER.encode())

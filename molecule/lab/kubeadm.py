@@ -1,6 +1,7 @@
 """A cluster that the real kubeadm builds: the VM is its control plane, and an LXC guest its worker."""
 
 import json
+import re
 import subprocess
 import time
 from collections.abc import Callable
@@ -24,7 +25,7 @@ _SCRIPTS = PACKAGE / "scripts/kubeadm"
 def reset() -> None:
     """Leave the cluster running and healthy, and KUBECONFIG leading to it."""
     vm.reset(setups=(_IMAGES, _CLUSTER))
-    _connect()
+    connect()
     wait_for("the kubelets' heartbeats", _have_reported)
 
 
@@ -64,14 +65,14 @@ def wait_for(what: str, holds: Callable[[], object], seconds: float = 120) -> No
         time.sleep(1)
 
 
-def _connect() -> None:
-    admin = Machine().sh("cat /etc/kubernetes/admin.conf")
-    KUBECONFIG.write_text(admin.replace("10.0.2.15:6443", f"127.0.0.1:{vm.forward(6443)}"))
+def connect(on_node: str = "/etc/kubernetes/admin.conf", copy: Path = KUBECONFIG) -> None:
+    """Copy a kubeconfig of the VM's, so that it leads from here to the VM's API server."""
+    copy.write_text(re.sub(r"[\d.]+:6443", f"127.0.0.1:{vm.forward(6443)}", Machine().sh(f"cat {on_node}")))
 
 
 def _load_images() -> None:
     server = Machine()
-    server.sh("systemctl stop kubelet; modprobe -a veth nf_conntrack nf_tables; mkdir -p /var/cache/lab-bytecode")
+    server.sh("systemctl stop kubelet; modprobe -a veth nf_conntrack nf_tables")
     for program in _PROGRAMS:
         vm.install(program)
     server.run_script("kubeadm/build-images.sh")
@@ -87,7 +88,7 @@ def _form() -> None:
         machine.run_script("kubeadm/prepare-node.sh", f"10.244.{number}.0/24")
     server.run_script("kubeadm/start-registry.sh")
     join = server.run_script("kubeadm/init.sh").splitlines()[-1]
-    _connect()
+    connect()
     # The CoreDNS of the lab is older than kubeadm's Corefile.
     corefile = ".:53 {\n errors\n health\n ready\n kubernetes cluster.local\n forward . /etc/resolv.conf\n loop\n}\n"
     must("-n=kube-system", "patch", "configmap/coredns", "--patch", json.dumps({"data": {"Corefile": corefile}}))

@@ -137,7 +137,8 @@ def test_fixes_keep_their_labels_and_last_under_selinux(node: Node) -> None:
     node.start_pod()
     assert node.remediate().changed == 0
 
-    assert node.playbook("kubeready.node.rollback", kubeready_allow=["restart"]).changed
+    undone = node.playbook("kubeready.node.rollback", kubeready_allow=["restart"])
+    assert (undone.exit_code, undone.changed > 0) == (0, True)
     assert (node.sh(edited), node.sh(mislabelled)) == (labels, "")
 
 
