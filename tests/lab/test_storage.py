@@ -9,23 +9,22 @@ from harness.filesystems import BTRFS_WITHOUT_NODE, kubelet_folder_on
 # Between the 10% that the kubelet's folder needs and the 15% that the runtime's does.
 LEAVE_12_PERCENT = "fallocate -l $(($(stat -f -c '(%a - %b * 12 / 100) * %S' /))) /filler\n"
 EVICTS = "attempting to reclaim"
-FULL = [
-    Fault("disk-nearly-full", LEAVE_12_PERCENT, EVICTS, "storage.low", kubelet="up"),
+CASES = [
     Fault(
         "few-inodes",
         kubelet_folder_on("-t tmpfs -o size=64M,nr_inodes=1000 pool") + "touch /pool/{1..960}",
         'resourceName="inodes"',
         "storage.low",
         kubelet="up",
+        manual=True,
     ),
     Fault(
         "no-inodes",
         kubelet_folder_on("-t tmpfs -o size=64M,nr_inodes=100 pool") + "touch /pool/{1..100} || true",
         "no space left on device",
         "storage.low",
+        manual=True,
     ),
-]
-CASES = [
     Fault(
         "kubelet-on-ramfs",
         kubelet_folder_on("-t ramfs pool"),
@@ -42,15 +41,13 @@ def test_storage(node: Node, case: Case) -> None:
     case.prove(node)
 
 
-@pytest.mark.parametrize("fault", FULL)
-def test_a_full_filesystem_is_named_and_the_users_files_stay(node: Node, fault: Fault) -> None:
-    fault.break_node(node)
-    theirs = "ls -d /filler /pool/[0-9]* || true"
-    before = node.sh(theirs)
-    assert node.audit().cause == fault.cause
+def test_a_full_filesystem_is_named_and_the_users_files_stay(node: Node) -> None:
+    Fault("disk-nearly-full", LEAVE_12_PERCENT, EVICTS, "storage.low", kubelet="up").break_node(node)
+    size = node.sh("stat -c %s /filler")
+    audit = node.audit()
+    assert (audit.status, audit.cause) == ("blocked", "storage.low")
     run = node.remediate(["disk"])
-    assert (run.exit_code, run.cause) == (2, fault.cause)
-    assert node.sh(theirs) == before != ""
+    assert (run.exit_code, run.cause, node.sh("stat -c %s /filler")) == (2, "storage.low", size)
 
 
 def test_one_eviction_threshold_switches_the_default_ones_off(node: Node) -> None:

@@ -15,9 +15,8 @@ from ...host.processes import in_each_namespace, names_of_open_files
 from ...node.cri import call_any
 from ..runtime.parts import pause_image
 from ..runtime.pull import call_on_image
-from .probe import probe_usage
+from .probe import LOGS, probe_usage
 
-_LOGS = "/var/log"
 _KINDS = {
     "old journal files": r"/var/log/journal/[^/]+/[^/]+@[^/]+\.journal~?",
     # As logrotate and the kubelet name them. A database's numbered logs have more digits.
@@ -53,7 +52,7 @@ class Image(NamedTuple):
 
 def logs(host: Host, point: str) -> dict[str, dict[str, int]]:
     """Return the sizes of the files, by kind and the oldest first."""
-    found = sorted(_closed_files(host), key=lambda each: each[1].st_mtime) if _is_on(host, _LOGS, point) else []
+    found = sorted(_closed_files(host), key=lambda each: each[1].st_mtime) if _is_on(host, LOGS, point) else []
     return {
         kind: {path: status.st_blocks * 512 for path, status in found if re.fullmatch(pattern, path)}
         for kind, pattern in _KINDS.items()
@@ -93,10 +92,10 @@ def _closed_files(host: Host) -> Iterator[tuple[str, os.stat_result]]:
     """It enters no other mount, and no folder that a container has as a volume."""
     mounts = mountinfo.parse(host.lines("/proc/self/mountinfo"))
     seen = mountinfo.parse("\n".join(in_each_namespace(host, "mnt", "mountinfo")).splitlines())
-    shunned = {mount.point for mount in mounts} | {each for mount in seen for each in (mount.root, _LOGS + mount.root)}
+    shunned = {mount.point for mount in mounts} | {each for mount in seen for each in (mount.root, LOGS + mount.root)}
     # Log shippers mount these to read them.
-    shunned -= {f"{_LOGS}/journal", f"{_LOGS}/pods"} - {mount.point for mount in mounts}
-    in_use, folders = names_of_open_files(host), [_LOGS]
+    shunned -= {f"{LOGS}/journal", f"{LOGS}/pods"} - {mount.point for mount in mounts}
+    in_use, folders = names_of_open_files(host), [LOGS]
     for folder in folders:
         for path in (f"{folder}/{name}" for name in host.listdir(folder) if name not in in_use):
             status = host.stat(path, follow=False)

@@ -11,8 +11,15 @@ from ...host.errors import NodeError
 from ...host.host import Host
 from ...host.scrub import scrub
 
+LOGS = "/var/log"
 
-class Usage(TypedDict):
+
+class _Logs(TypedDict, total=False):
+    holds_logs: bool
+    """Whether /var/log is on it."""
+
+
+class Usage(_Logs):
     point: str
     source: str
     read_only: bool
@@ -45,8 +52,10 @@ class RootDevice(TypedDict):
 
 def probe_usage(host: Host, path: str) -> Usage:
     path = host.realpath(_nearest(host, path))
-    mount = mountinfo.holding(mountinfo.parse(host.lines("/proc/self/mountinfo")), path)
-    usage = os.statvfs(host.path(path))
+    mounts = mountinfo.parse(host.lines("/proc/self/mountinfo"))
+    mount, usage = mountinfo.holding(mounts, path), os.statvfs(host.path(path))
+    # A mount point is no link, and may hang.
+    logs = LOGS if any(each.point == LOGS for each in mounts) else host.realpath(LOGS)
     return Usage(
         point=mount.point if mount else "/",
         source=scrub(mount.source) if mount else "",
@@ -56,6 +65,7 @@ def probe_usage(host: Host, path: str) -> Usage:
         bytes_for_root=usage.f_bfree * usage.f_frsize,
         inodes=usage.f_files,
         inodes_free=usage.f_ffree,
+        holds_logs=mountinfo.holding(mounts, logs) == mount,
     )
 
 

@@ -54,7 +54,7 @@ LOW = Rule(
         fix="""With the consent `disk`, the module `disk_space` deletes old journal files, then rotated logs under
         `/var/log`, then unused images, until the warning ends. It keeps files that are open, audit and database logs,
         and folders that a container has mounted. An image goes only if the runtime can pull its digest at that
-        moment.""",
+        moment. Manual on a filesystem that holds neither `/var/log` nor the images.""",
     ),
 )
 

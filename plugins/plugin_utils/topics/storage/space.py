@@ -107,7 +107,7 @@ def _resources(usage: Usage) -> tuple[_Resource, _Resource]:
     )
 
 
-def faults_of(usage: Usage, node: Node) -> Iterator[tuple[str, Fix, bool]]:
+def faults_of(usage: Usage, node: Node, holds_images: bool = False) -> Iterator[tuple[str, Fix, bool]]:
     """Yield why nothing can be written, the fix, and whether not even a socket can be made."""
     if usage["read_only"]:
         text = "If the kernel's log has I/O errors, repair it first. Then mount it for writing."
@@ -118,20 +118,20 @@ def faults_of(usage: Usage, node: Node) -> Iterator[tuple[str, Fix, bool]]:
         if resource.capacity and resource.is_exhausted:
             yield (
                 f"has no {resource.name} left",
-                _make_room(resource, usage, resource.capacity * _WORTH_A_WALK, node),
+                _make_room(resource, usage, resource.capacity * _WORTH_A_WALK, node, holds_images),
                 resource.name == "inodes",
             )
 
 
 def _unwritable(usage: Usage, held: list[Folder], node: Node) -> Iterator[Finding]:
     evidence = [_holds(held), *what_fills(usage, held[0].get("largest", {}))]
-    for fault, fix, refuses_sockets in faults_of(usage, node):
+    for fault, fix, refuses_sockets in faults_of(usage, node, _holds_images(held)):
         # A kubelet that is past its start is no better off: its pods cannot work either.
         is_fatal = refuses_sockets and held[0]["role"] == "nodefs"
         stops_start = is_fatal and not node.kubelet_is_running
         summary = f"{name_of(usage)} {fault}"
         finding = Finding(LOW, "blocker", summary, evidence, fix, stops_start=stops_start, subject=usage["point"])
-        yield replace(finding, bars_restart=is_fatal, starves_runtime=held[-1]["role"] == "imagefs")
+        yield replace(finding, bars_restart=is_fatal, starves_runtime=_holds_images(held))
 
 
 def _low(resource: _Resource, usage: Usage, held: list[Folder], node: Node) -> Iterator[Finding]:
@@ -142,7 +142,7 @@ def _low(resource: _Resource, usage: Usage, held: list[Folder], node: Node) -> I
     amount = _size(resource.free) if resource.name == "space" else f"{resource.free} inodes"
     state = f"{name_of(usage)} has {amount} free ({resource.free * 1000 // resource.capacity / 10}%)"
     evidence = [_holds(held), limit.text, *what_fills(usage, held[0].get("largest", {}))]
-    fix = _make_room(resource, usage, limit.level, node)
+    fix = _make_room(resource, usage, limit.level, node, _holds_images(held))
     if resource.free < limit.level:
         summary = f"{state}, so the kubelet evicts pods and admits no new ones"
         yield Finding(LOW, "blocker", summary, evidence, fix, subject=usage["point"], explains=(PAUSE_MISSING,))
@@ -150,18 +150,21 @@ def _low(resource: _Resource, usage: Usage, held: list[Folder], node: Node) -> I
         yield Finding(LOW, "warning", f"{state}, close to where the kubelet evicts pods", evidence, fix)
 
 
-def _make_room(resource: _Resource, usage: Usage, level: float, node: Node) -> Fix:
+def _make_room(resource: _Resource, usage: Usage, level: float, node: Node, holds_images: bool) -> Fix:
+    caution = f"Delete nothing under {node.root_dir}: pods' volumes are mounted there."
+    line = "du -xh -d 2 {} | sort -h | tail" if resource.name == "space" else "du -x --inodes -d 2 {} | sort -n | tail"
+    measure = on_node(line, usage["point"])
+    if not (holds_images or usage.get("holds_logs", True)):
+        return by_hand(f"Enlarge {usage['point']}, or move away what does not belong on it. {caution}", measure)
     wanted = {"free_bytes" if resource.name == "space" else "free_inodes": int(level * _ROOMY)}
     socket = node.runtime["socket"] if node.has(RUNTIME) and is_serving(node.runtime) else None
-    text = (
-        f"Delete old journals, rotated logs and unused images on {usage['point']}, or enlarge it. "
-        f"Delete nothing under {node.root_dir}: pods' volumes are mounted there."
-    )
-    measure = (
-        "du -xh -d 2 {} | sort -h | tail" if resource.name == "space" else "du -x --inodes -d 2 {} | sort -n | tail"
-    )
+    text = f"Delete old journals, rotated logs and unused images on {usage['point']}, or enlarge it. {caution}"
     fix = automatic(text, Remedy(MAKE_ROOM, {"path": usage["point"], "socket": socket, **wanted}))
-    return replace(fix, commands=[on_node(measure, usage["point"])])
+    return replace(fix, commands=[measure])
+
+
+def _holds_images(held: list[Folder]) -> bool:
+    return held[-1]["role"] == "imagefs"
 
 
 def name_of(usage: Usage) -> str:

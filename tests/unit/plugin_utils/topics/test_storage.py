@@ -46,6 +46,30 @@ def test_room_against_the_effective_thresholds(node, severity):
     assert all("filesystem /var (/dev/sdb)" in finding.summary for finding in findings)
 
 
+@pytest.mark.parametrize("lack", [{"free_gib": 9}, {"free_gib": 0}, {"inodes_free": 0}])
+@pytest.mark.parametrize(
+    ("holds_logs", "apart", "is_automatic"), [(True, True, True), (False, False, True), (False, True, False)]
+)
+def test_room_is_made_only_where_logs_or_images_are(lack, holds_logs, apart, is_automatic):
+    [finding] = findings_of(disk(**lack, apart=apart, holds_logs=holds_logs), "storage.")
+    assert (bool(finding.fix.remedies), "journals" in finding.fix.text) == (is_automatic, is_automatic)
+    assert len(finding.fix.commands) == 1
+
+
+@pytest.mark.parametrize(
+    ("mounts", "is_linked", "holder"), [([], False, "/"), (["/var/log"], False, "/var/log"), ([], True, "/data")]
+)
+def test_which_filesystem_holds_the_logs(host, mounts, is_linked, holder):
+    points = ["/", "/data", "/var/log/pods", *mounts]
+    host.put("/proc/self/mountinfo", "".join(f"{n} 0 8:{n} / {at} rw - xfs /dev/a rw\n" for n, at in enumerate(points)))
+    host.put("/data/log/pods/file")
+    host.put("/var/file" if is_linked else "/var/log/pods/file")
+    if is_linked:
+        os.symlink(host.path("/data/log"), host.path("/var/log"))
+    usages = [probe_usage(host, point) for point in points]
+    assert {usage["point"] for usage in usages if usage["holds_logs"]} == {holder}
+
+
 def test_k3s_has_thresholds_of_its_own():
     facts = disk(free_gib=9)
     facts["sections"]["kubelet"].update(distribution="k3s", config=None)
