@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Literal
 
-from ansible import context
-
 from ..plugin_utils.ansible.action import NodeAction
+from ..plugin_utils.ansible.private import command_line_option
 from ..plugin_utils.ansible.strategy import in_step
 from ..plugin_utils.fleet.collected import Collected
 from ..plugin_utils.fleet.installers.barrier import Barrier
@@ -38,5 +37,7 @@ class ActionModule(NodeAction):
 
     def _wait_until_all_are(self, point: Literal["examined", "judged"]) -> None:
         if self._runs_free:
-            barrier = Barrier(self.store, self.play_id, self.variables["ansible_play_batch"], context.CLIARGS["forks"])
+            barrier = Barrier(
+                self.store, self.play_id, self.variables["ansible_play_batch"], command_line_option("forks")
+            )
             barrier.wait(self.host_name, point)

@@ -30,7 +30,7 @@ from typing import Any
 from ansible.plugins.callback import CallbackBase
 
 from ..plugin_utils.ansible.action import store_of_this_run
-from ..plugin_utils.ansible.private import TaskEnd
+from ..plugin_utils.ansible.private import TaskEnd, show_warnings
 from ..plugin_utils.fleet.collected import Collected
 from ..plugin_utils.report.files import report_of
 from ..plugin_utils.report.outlook import outlook
@@ -57,7 +57,7 @@ class CallbackModule(CallbackBase):
 
     def v2_runner_on_ok(self, result: Any) -> None:
         _, task, returned = TaskEnd.of(result)
-        self._handle_warnings(dict(returned))
+        show_warnings(self, returned)
         self._count(task, ended=1)
 
     v2_runner_on_skipped = v2_runner_on_ok

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, get_args
 
-from ansible import constants, context
+from ansible import constants
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
 from ...module_utils.change.run_id import FIX_ARGUMENTS
@@ -30,7 +30,7 @@ from ..node.access import CannotAudit
 from ..node.procedure import ModuleResult
 from ..report.entry import Entry
 from .command_line import refuse_stray_words
-from .private import Action
+from .private import Action, command_line_option
 from .probe_code import PROBE_ARGUMENTS
 from .terminal import IS_UNDER_COMMAND, progress, warn
 from .variables import Variables, plain
@@ -64,7 +64,7 @@ class NodeAction(Action):
         self.arguments: dict[str, Any] = plain(self.validate_argument_spec(dict(self.ARGUMENTS))[1])
         self.store = store_of_this_run()
         try:
-            refuse_stray_words(context.CLIARGS.get("extra_vars") or ())
+            refuse_stray_words(command_line_option("extra_vars"))
             return self.perform()
         except BadInput as error:
             Collected(self.store).wrong_input.put(str(error))

@@ -6,10 +6,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ansible import context
-from ansible.parsing.splitter import split_args
-
 from ..model.errors import BadInput
+from .private import command_line_option, split_args
 
 _OUR_PLAYBOOKS = Path(__file__).parents[3] / "playbooks"
 
@@ -31,9 +29,9 @@ def refuse_stray_words(extra_vars: Iterable[str]) -> None:
 
 def refuse_tags() -> None:
     """Where a playbook of the user's imports ours, tags are the user's way to leave ours out."""
-    names = context.CLIARGS.get("args", ())
+    names = command_line_option("args")
     is_ours = all(name.startswith("kubeready.node.") or _OUR_PLAYBOOKS.samefile(Path(name).parent) for name in names)
-    wanted, skipped = set(context.CLIARGS.get("tags", ())), set(context.CLIARGS.get("skip_tags", ()))
+    wanted, skipped = set(command_line_option("tags")), set(command_line_option("skip_tags"))
     if is_ours and (wanted.isdisjoint({"all", "untagged"}) or skipped & {"all", "untagged"}):
         raise BadInput(
             "this playbook has no tags, so --tags or --skip-tags would leave all its work out. Choose hosts with"
@@ -42,6 +40,6 @@ def refuse_tags() -> None:
 
 
 def why_tags_skip_us() -> str | None:
-    if skipped := {"always", "tagged"} & set(context.CLIARGS.get("skip_tags", ())):
+    if skipped := {"always", "tagged"} & set(command_line_option("skip_tags")):
         return f"under --skip-tags {min(skipped)}, kubeready.node cannot choose its hosts, and would check none"
     return None

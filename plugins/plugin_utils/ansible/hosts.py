@@ -6,13 +6,12 @@ import contextlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from ansible.inventory.manager import split_host_pattern
 from ansible.plugins.loader import lookup_loader
 
 from ..fleet.selection import Groups, Inventory, Pattern
 from ..model.errors import BadInput, Undecidable
 from ..model.patterns import exactly
-from .private import Plugin
+from .private import Plugin, split_host_pattern
 from .variables import Variables
 
 VariablesOf = Callable[[str], Variables]

@@ -6,13 +6,24 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ansible import context
 from ansible.errors import AnsibleError
+from ansible.inventory.manager import split_host_pattern as split_host_pattern
 from ansible.module_utils import basic
+from ansible.parsing.splitter import split_args as split_args
 from ansible.plugins.action import ActionBase
 
 _PYTHON = "ansible_python_interpreter"
 # Ours is 3.8. In ansible-core 2.16, which takes older ones still, this name holds no version.
 OLDEST_NODE_PYTHON = max((3, 8), basic._PY_MIN) if isinstance(basic._PY_MIN, tuple) else (3, 8)
+
+
+def command_line_option(name: str) -> Any:
+    return context.CLIARGS.get(name) or ()
+
+
+def show_warnings(callback: Any, returned: Mapping[str, Any]) -> None:
+    callback._handle_warnings(dict(returned))
 
 
 class OnController:
@@ -94,13 +105,13 @@ class Action(Plugin, ActionBase):
     @contextlib.contextmanager
     def hidden(self) -> Iterator[None]:
         """The task's flag keeps arguments out of the node's journal; the connection's keeps output out of -vvvv."""
-        context = self._connection._play_context
-        saved = self._task.no_log, context.no_log
-        self._task.no_log = context.no_log = True
+        play = self._connection._play_context
+        saved = self._task.no_log, play.no_log
+        self._task.no_log = play.no_log = True
         try:
             yield
         finally:
-            self._task.no_log, context.no_log = saved
+            self._task.no_log, play.no_log = saved
 
     def unpack_modules_in(self, directory: str) -> None:
         self._connection._shell.set_option("remote_tmp", directory)
