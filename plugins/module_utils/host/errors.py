@@ -7,6 +7,10 @@ class NodeError(Exception):
     """Something could not be read or done. The message is for the operator."""
 
 
+class NotAFile(NodeError):
+    """A folder, a device or the like stands where a file is read."""
+
+
 class TooSlow(NodeError):
     """A program did not end in time."""
 

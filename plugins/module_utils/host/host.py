@@ -10,7 +10,7 @@ import stat
 import subprocess
 from typing import Iterable, Mapping, NamedTuple, Sequence
 
-from .errors import NodeError, TooSlow
+from .errors import NodeError, NotAFile, TooSlow
 
 MAX_FILE_BYTES = 16 * 2**20
 _SEARCH_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/opt/bin"
@@ -49,7 +49,7 @@ class Host:
             if stat.S_ISCHR(status.st_mode) and status.st_rdev == os.makedev(1, 3):
                 return b""
             if not stat.S_ISREG(status.st_mode):
-                raise NodeError(f"{path} is not a regular file")
+                raise NotAFile(f"{path} is not a regular file")
             content = bytearray()
             # In small pieces: /proc/sys allocates as much as is asked for, and refuses megabytes.
             while len(content) <= MAX_FILE_BYTES and (piece := os.read(descriptor, 2**16)):

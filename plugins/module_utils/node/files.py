@@ -5,11 +5,15 @@ from __future__ import annotations
 import base64
 from typing import TypedDict
 
-from ..host.errors import NodeError, describe
+from ..host.errors import NodeError, NotAFile, describe
 from ..host.host import Host
 
 
-class RawFile(TypedDict):
+class _Unread(TypedDict, total=False):
+    is_no_file: bool
+
+
+class RawFile(_Unread):
     path: str
     content: str | None
     """Base64. None if the file is absent or unreadable."""
@@ -22,7 +26,8 @@ def probe_file(host: Host, path: str) -> RawFile:
     try:
         content, status = host.read_bytes(path), host.stat(path)
     except (OSError, NodeError) as error:
-        return RawFile(path=path, content=None, error=describe(error), changed_at=None)
+        is_no_file = isinstance(error, NotAFile)
+        return RawFile(path=path, content=None, error=describe(error), changed_at=None, is_no_file=is_no_file)
     if content is None or status is None:
         return RawFile(path=path, content=None, error=None, changed_at=None)
     # ctime, because a copy can bring an old mtime with it.

@@ -20,7 +20,11 @@ _STOCK_UNIT = "systemd-tmpfiles-setup-dev.service"
 _KINDS = {stat.S_IFREG: "a regular file", stat.S_IFDIR: "a directory", stat.S_IFIFO: "a FIFO"}
 
 
-class Kmsg(TypedDict):
+class _Console(TypedDict, total=False):
+    is_console: bool
+
+
+class Kmsg(_Console):
     state: Literal["right", "missing", "unreadable", "wrong"]
     found: str
     """What is at the path, in words."""
@@ -43,6 +47,7 @@ def probe_kmsg(host: Host) -> Kmsg:
     return Kmsg(
         state="missing" if status is None else "unreadable" if error else "right" if is_device else "wrong",
         found=_describe(host, status),
+        is_console=host.realpath(KMSG) == host.realpath("/dev/console"),
         error=error,
         is_replaceable=not is_mount and not (status and stat.S_ISDIR(status.st_mode)),
         device_opens=error is None if is_device else _device_opens(host),

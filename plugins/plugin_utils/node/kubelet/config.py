@@ -153,9 +153,8 @@ def _drop_in_problems(launch: Launch) -> list[Problem]:
 def _apply_file(config: Config, file: RawFile) -> None:
     path, content = file["path"], content_of(file)
     if file["error"]:
-        is_folder = file["error"].endswith("not a regular file")
         config["problems"].append(
-            Problem(kind="invalid" if is_folder else "unreadable", where=path, text=file["error"])
+            Problem(kind="invalid" if file.get("is_no_file") else "unreadable", where=path, text=file["error"])
         )
     elif content is None:
         config["problems"].append(Problem(kind="missing", where=path, text="--config names this file"))

@@ -41,7 +41,7 @@ def check(kmsg: Kmsg, node: Node) -> Iterator[Finding]:
         yield _fatal(node, Finding(MISSING, "warning", summary, evidence, fix, when))
     if "wrong" in (state, at_boot):
         what = f"is {kmsg['found']}" if state == "wrong" else "will be replaced at boot"
-        spins = ", and journald may spin on it" if "console" in kmsg["found"] else ""
+        spins = ", and journald may spin on it" if kmsg.get("is_console") else ""
         summary = f"/dev/kmsg {what}, so the kubelet misses OOM kills{spins}"
         when = moments(state == "wrong", at_boot == "wrong")
         yield Finding(WRONG_DEVICE, "warning", summary, evidence, fix, when)

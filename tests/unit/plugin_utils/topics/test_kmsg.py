@@ -80,6 +80,14 @@ def test_device_made_by_hand_is_persisted(host, condition):
     assert not applied(host, ensure_kmsg)["changed"]
 
 
+@pytest.mark.parametrize(("target", "spins"), [("console", True), ("console.log", False)])
+def test_journald_is_said_to_spin_only_on_the_console(host, target, spins):
+    host.put(f"/dev/{target}")
+    os.symlink(target, host.path("/dev/kmsg"))
+    (finding,) = judged(host, CHECK)
+    assert (finding.id, "journald may spin" in finding.summary) == ("kmsg.wrong_device", spins)
+
+
 def test_link_to_the_console_at_boot_is_outranked(host):
     link(host, "/dev/kmsg", "/dev/null")
     enable(host, STOCK_UNIT, "sysinit.target.wants")

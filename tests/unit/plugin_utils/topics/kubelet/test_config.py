@@ -43,6 +43,13 @@ def test_a_node_that_waits_for_kubeadm_is_normal(folder_node, host):
     assert [(found.id, found.severity) for found in folder_node.findings()] == [("kubelet.config_missing", "info")]
 
 
+def test_a_folder_in_the_place_of_the_file_stops_the_kubelet(folder_node, host):
+    Path(host.path(CONFIG)).unlink()
+    Path(host.path(CONFIG)).mkdir()
+    blockers = [found.id for found in folder_node.findings() if found.severity == "blocker"]
+    assert blockers == ["kubelet.config_invalid"]
+
+
 @pytest.mark.parametrize("flag", ["config-dir", "image-credential-provider-config"])
 def test_a_flag_names_what_is_absent(folder_node, flag):
     folder_node.pass_flags(f"--{flag}=/etc/absent")
