@@ -12,7 +12,7 @@ from ..model.intent import Intent
 from ..model.version import Version
 from ..node.access import CannotAudit, with_timeouts_folded, without_root
 from ..node.check import Check
-from ..node.node import Facts, Node
+from ..node.node import KUBELET, SYSTEM, Facts, Node
 from .catalog import CHECKS, depth
 from .cause import choose_cause, with_journal
 from .explaining import with_explanations, with_shared_waivers
@@ -49,13 +49,13 @@ def judge(facts: Facts, intent: Intent) -> Verdict:
     node = Node(facts, intent)
     present, checked = run_checks(node, CHECKS)
     findings = [_for_this_kubelet(finding, node) for finding in present]
-    if "kubelet" in facts["sections"]:
+    if node.has(KUBELET):
         findings += _from_next_boot(node, present)
         findings += _from_upgrade(node, present)
         findings = with_explanations(with_journal(findings, checked, node))
         findings = [in_inventory(left_to_platform(finding, node), node) for finding in findings]
     passed = sorted(checked - {finding.id for finding in findings}, key=depth)
-    if "system" in facts["sections"] and not node.system["is_root"]:
+    if node.has(SYSTEM) and not node.system["is_root"]:
         findings = without_root(findings)
     findings = with_shared_waivers([with_waiver(finding, intent.waivers) for finding in with_timeouts_folded(findings)])
     # A waived fault still explains a kubelet that it keeps down.
@@ -96,7 +96,7 @@ def _for_this_kubelet(finding: Finding, node: Node) -> Finding:
         return finding
     if "now" not in finding.when:
         return _prefixed(finding, "kubelet will not start after a reboot", severity="warning")
-    state = node.kubelet["state"] if "kubelet" in node.facts["sections"] else None
+    state = node.kubelet["state"] if node.has(KUBELET) else None
     if state == "running":
         return _prefixed(finding, "kubelet will not survive its next restart", severity="warning")
     return _prefixed(finding, "kubelet exits" if state in ("crash_looping", "failed") else "kubelet cannot start")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...engine.session import Session
 from ...model.account import Account
 from ...model.errors import Refused
-from ...node.node import Node
+from ...node.node import RUNTIME, Node
 from ...node.runtime.facts import is_serving
 from . import node_object
 from .eviction import evict_pods
@@ -18,7 +18,7 @@ from .node_object import Machine, NodeObject
 
 def can_evict(node: Node) -> bool:
     """A runtime that could not be asked may well work, and its pods with it."""
-    was_asked = "runtime" in node.facts["sections"] and (node.runtime["cri"] or node.runtime["docker"])
+    was_asked = node.has(RUNTIME) and (node.runtime["cri"] or node.runtime["docker"])
     return node.kubelet_is_running and (not was_asked or is_serving(node.runtime))
 
 

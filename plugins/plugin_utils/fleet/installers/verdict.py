@@ -12,7 +12,7 @@ from ...engine.waivers import with_waiver
 from ...model.findings import Finding
 from ...model.intent import Intent
 from ...model.version import Version
-from ...node.node import Facts, Node
+from ...node.node import KUBELET, SYSTEM, Facts, Node
 from ...node.survey import Survey
 from ...topics.install import peers as fleet
 from ...topics.install.rules import CLOCK_SKEW, DUPLICATE
@@ -24,7 +24,7 @@ def gather(survey: Survey) -> tuple[Facts, fleet.Member | None]:
     asked = survey.pose(probe_identity)
     facts = gather_facts(survey, further=INSTALL_CHECKS)
     identity = asked.answer_or_none()
-    if identity is None or "system" not in facts["sections"]:
+    if identity is None or not Node(facts).has(SYSTEM):
         return facts, None
     return facts, fleet.member(identity, *survey.first_round, is_guest=bool(Node(facts).container))
 
@@ -46,7 +46,7 @@ def judge_install(node: Node, compared: list[Finding]) -> Verdict:
 
 
 def _works(node: Node) -> bool:
-    return "kubelet" in node.facts["sections"] and node.kubelet_is_running
+    return node.has(KUBELET) and node.kubelet_is_running
 
 
 def without_python(verdict: Verdict, intent: Intent, is_absent: bool) -> Verdict:

@@ -13,7 +13,7 @@ from ...engine.session import Session
 from ...model.errors import Refused, Unreachable, reason_for
 from ...node import liveness
 from ...node.access import CannotAudit
-from ...node.node import SYSTEM, Facts, Node
+from ...node.node import KUBELET, SYSTEM, Facts, Node
 from ...node.procedure import ModuleResult
 from ...report.entry import audit_entry, remediation, unreachable_entry
 from ...report.files import report_directory
@@ -102,7 +102,7 @@ class Visit(ABC):
 
     def _attend(self, record: Repair) -> ModuleResult:
         node = Node(record.facts, self.session.options.intent)
-        if self.stage == "triage" and record.facts["sections"].get("system", {}).get("is_control_plane"):
+        if self.stage == "triage" and node.has(SYSTEM) and node.system["is_control_plane"]:
             self.roll.count_as_control_plane(self.task.host)
         unended = others(node.system.get("open_runs", []), self.task.session.run_id) if node.has(SYSTEM) else []
         record.notes += described(unended)
@@ -176,8 +176,7 @@ class Visit(ABC):
         return answers[cluster]
 
     def _obstacle(self, node: Node) -> str | None:
-        sections = node.facts["sections"]
-        if "system" not in sections or "kubelet" not in sections:
+        if not node.has(SYSTEM) or not node.has(KUBELET):
             return "its audit did not get far enough to change anything safely"
         if not node.system["is_root"]:
             return "root is needed to change a node: run with --become"

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
-from ....module_utils.node.files import content_of, probe_file
+from ....module_utils.topics.certificates.undo import UNDO
 from ...model.findings import Fix, automatic
-from ...model.fixer import Remedy
-from ...node.clock import is_trusted
-from ...node.commands import has_program
-from ...node.credentials.client import Client
-from ...node.credentials.dates import SET_THE_CLOCK, authority
-from ...node.credentials.facts import CREDENTIALS
-from ...node.node import Node
-from ...node.procedure import FixSession, ModuleResult, Procedure
-from ...node.service_edit import unchanged
-from .rules import REISSUE
+from ...model.fixer import Fixer, Phase, Remedy
+from ..clock import is_trusted
+from ..commands import has_program
+from ..node import Node
+from .client import Client
+from .dates import SET_THE_CLOCK, authority
+from .facts import CREDENTIALS
+
+REISSUE = Fixer(
+    module="kubelet_certificate",
+    phase=Phase.CREDENTIALS,
+    impact="kubelet restart",
+    consent=("certs", "restart"),
+    undo=UNDO,
+)
 
 
 def reissue(client: Client, node: Node, is_cut_off: bool) -> Fix | None:
@@ -45,22 +49,3 @@ def reissue(client: Client, node: Node, is_cut_off: bool) -> Fix | None:
     return automatic(
         f"{how}, and restart the kubelet.", Remedy(REISSUE, args, interrupts=interrupts, takes_token=not is_local)
     )
-
-
-def _with_token(session: FixSession, **args: Any) -> ModuleResult:
-    offer = session.join
-    if isinstance(offer, str):
-        return unchanged(offer)
-    if offer:
-        own = content_of(session.ask(lambda survey: survey.ask(probe_file, path=args["authority"]))) or b""
-        if _certificates(own.decode(errors="replace")).isdisjoint(_certificates(offer["authority"])):
-            return unchanged("the control plane of the inventory has another CA than this node: is it its cluster?")
-        args.update(token=offer["token"], server=offer["server"])
-    return session.change(REISSUE.module, args)
-
-
-def _certificates(pem: str) -> set[str]:
-    return {"".join(body.split()) for body in re.findall(r"BEGIN CERTIFICATE-----([^-]+)", pem)}
-
-
-PROCEDURE = Procedure(REISSUE, _with_token)

@@ -19,12 +19,12 @@ from ...node.credentials.client import Client
 from ...node.credentials.dates import SET_THE_CLOCK
 from ...node.credentials.facts import CREDENTIALS
 from ...node.credentials.locations import locate, path_setting, selection_of
+from ...node.credentials.reissue import reissue
 from ...node.credentials.x509 import Certificate, date, has_signed, parse_certificate
 from ...node.fixers import kubelet_edit
 from ...node.liveness import node_object
-from ...node.node import Node
+from ...node.node import RUNTIME, Node
 from ...node.survey import Survey
-from ..certificates.reissue import reissue
 from ..certificates.rules import EXPIRED
 from ..identity.rules import REJECTED, WRONG_CA
 from .rules import BYPASS_FOR_KUBELET, NAME_UNCERTIFIED, NAME_UNRESOLVED, PROXY_FAILS, UNREACHABLE
@@ -227,7 +227,7 @@ def _tls(tried: Attempt) -> tuple[str, str]:
 
 
 def _own_static_pod(tried: Attempt, manifests: list[str], evidence: list[str], node: Node) -> Finding:
-    server, cri = tried["server"], node.facts["sections"].get("runtime", {}).get("cri")
+    server, cri = tried["server"], node.runtime["cri"] if node.has(RUNTIME) else None
     evidence = [*evidence, f"{server}: {tried['reason']}", *(f"static pod: {path}" for path in manifests)]
     if not node.kubelet_is_running or (cri and cri["state"] != "serving"):
         down = "the container runtime" if cri and cri["state"] != "serving" else "the kubelet"

@@ -9,10 +9,10 @@ from ...model.command import KUBELET_RESTART, on_node
 from ...model.findings import Finding, Fix, Severity, by_hand
 from ...node.credentials.client import Client, Flaw
 from ...node.credentials.dates import NOTICE, SET_THE_CLOCK, Dated
+from ...node.credentials.reissue import reissue
 from ...node.node import Node
 from ..apiserver.check import attempt_with
 from ..kubelet import rules as kubelet
-from .reissue import reissue
 from .rules import EXPIRED
 
 _RULES = {"certificate": EXPIRED, "missing": kubelet.CONFIG_MISSING, "invalid": kubelet.CONFIG_INVALID}

@@ -2,19 +2,12 @@
 
 from __future__ import annotations
 
-from ....module_utils.topics.certificates.undo import UNDO
 from ....module_utils.topics.control_plane.undo import UNDO as RENEWAL_UNDO
 from ...model.command import on_controller, on_node
 from ...model.fixer import Fixer, Phase
 from ...model.rule import Advice, Bars, Doc, Rule, Stage
+from ...node.credentials.reissue import REISSUE
 
-REISSUE = Fixer(
-    module="kubelet_certificate",
-    phase=Phase.CREDENTIALS,
-    impact="kubelet restart",
-    consent=("certs", "restart"),
-    undo=UNDO,
-)
 RENEW = Fixer(
     module="control_plane_certificates",
     phase=Phase.CONTROL_PLANE,

@@ -12,7 +12,7 @@ from ...model.fixer import Remedy
 from ...model.version import Version
 from ...node.fixers import REBOOT
 from ...node.kubelet import versions
-from ...node.node import Node
+from ...node.node import RUNTIME, Node
 from . import next_boot
 from .next_boot import FORCE_V1, NO_V1, UNIFIED, items, named, switches
 from .rules import BOOT_ARGS
@@ -51,7 +51,7 @@ def fix_for(plan: Plan, boot: Boot | None, node: Node, now: bool, at_boot: bool,
 
 def runtime_without_v2(node: Node) -> str | None:
     """Name the runtime, if it is too old for cgroup v2."""
-    cri = node.runtime["cri"] if "runtime" in node.facts["sections"] else None
+    cri = node.runtime["cri"] if node.has(RUNTIME) else None
     if cri is None or (version := Version.parse(cri["version"])) is None:
         return None
     return f"{cri['name']} {cri['version']}" if version < _V2_RUNTIMES.get(cri["name"], ()) else None

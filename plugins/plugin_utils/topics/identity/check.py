@@ -13,9 +13,9 @@ from ...node.check import Check, no_facts
 from ...node.credentials.client import Client
 from ...node.credentials.facts import CREDENTIALS
 from ...node.credentials.locations import locate
+from ...node.credentials.reissue import reissue
 from ...node.liveness import MEMBERSHIP, is_member, is_silent
 from ...node.node import Node
-from ..certificates.reissue import reissue
 from ..health.pods import node_complaint
 from ..health.rules import NOT_READY
 from .rules import FORBIDDEN, NAME_MISMATCH, NODE_DELETED, VERSION_SKEW

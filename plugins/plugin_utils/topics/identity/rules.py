@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...model.command import on_control_plane, on_controller, on_node
 from ...model.rule import Advice, Bars, Doc, Rule, Stage
-from ..certificates.rules import REISSUE
+from ...node.credentials.reissue import REISSUE
 
 CLOCK_WRONG = Rule(
     "clock.wrong",

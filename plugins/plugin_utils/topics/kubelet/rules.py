@@ -7,8 +7,8 @@ from ...model.command import KUBELET_LOG, KUBELET_UNIT, on_node
 from ...model.fixer import Fixer, Phase
 from ...model.programs import Program
 from ...model.rule import Advice, Bars, Doc, Rule, Stage
+from ...node.credentials.reissue import REISSUE
 from ...node.fixers import ENABLE_UNIT, RESTART_KUBELET
-from ..certificates.rules import REISSUE
 
 DROP_FLAGS = Fixer(
     module="kubelet_flags", phase=Phase.KUBELET_FLAGS, impact="kubelet restart", consent=("restart",), undo=UNDO

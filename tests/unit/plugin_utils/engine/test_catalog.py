@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 from ansible_collections.kubeready.node.plugins.module_utils.topics.undoable import UNDOS
-from ansible_collections.kubeready.node.plugins.plugin_utils.engine.catalog import RULES
-from ansible_collections.kubeready.node.plugins.plugin_utils.model.fixer import NoUndo
+from ansible_collections.kubeready.node.plugins.plugin_utils.engine.catalog import RULES, declared
+from ansible_collections.kubeready.node.plugins.plugin_utils.model.fixer import Fixer, NoUndo
 
 PLUGINS = Path(__file__).parents[4] / "plugins"
 FIXERS = list(dict.fromkeys(fixer for rule in RULES.values() for fixer in rule.fixers))
@@ -23,6 +23,10 @@ def test_a_fixer_has_a_module_whose_work_a_rollback_knows(fixer):
     else:
         assert fixer.undo in UNDOS
         assert (PLUGINS / "modules" / f"{fixer.module}.py").exists()
+
+
+def test_every_fixer_is_named_by_a_rule():
+    assert [fixer.module for fixer in declared(Fixer, "**/*.py") if fixer not in FIXERS] == []
 
 
 def test_a_fixer_that_disrupts_takes_consent():

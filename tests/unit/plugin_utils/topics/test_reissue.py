@@ -6,7 +6,7 @@ import pytest
 from ansible_collections.kubeready.node.plugins.module_utils.node.files import probe_file
 from ansible_collections.kubeready.node.plugins.plugin_utils.fleet.run_store import RunStore
 from ansible_collections.kubeready.node.plugins.plugin_utils.fleet.tokens import Tokens
-from ansible_collections.kubeready.node.plugins.plugin_utils.topics.certificates.reissue import PROCEDURE
+from ansible_collections.kubeready.node.plugins.plugin_utils.topics.certificates.token import PROCEDURE
 from support.incidents import saved_incident
 from support.nodes import findings_of
 from support.pki import issue

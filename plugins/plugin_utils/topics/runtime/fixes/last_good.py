@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from ....node.node import KUBELET, Facts, Node
+from ....node.node import KUBELET, RUNTIME, Facts, Node
 from ....node.procedure import FixSession
 from ....node.runtime.facts import RuntimeFacts, is_serving, runs_with_its_files
 
 
 def keep_last_good(session: FixSession, facts: Facts) -> None:
     """The copy is a precaution: failing to keep it fails no run, and the next run tries again."""
-    if Node(facts).has(KUBELET) and Node(facts).platform_owns("runtime"):
+    node = Node(facts)
+    if not node.has(RUNTIME) or (node.has(KUBELET) and node.platform_owns("runtime")):
         return
-    runtime: RuntimeFacts | None = facts["sections"].get("runtime")
-    config = runtime["config"] if runtime else None
-    if runtime and config and config["last_good"] != "same" and why_unproved(runtime) is None:
+    runtime, config = node.runtime, node.runtime["config"]
+    if config and config["last_good"] != "same" and why_unproved(runtime) is None:
         invocation = runtime["services"]["containerd"]["unit"]["invocation"]
         session.change("containerd_last_good", {"paths": config["files"], "invocation": invocation})
 
