@@ -11,6 +11,8 @@ TARGETS = {
 _KERNEL_CASE = "test_kernel.py::test_verdict_agrees_with_the_node["
 _CONFIG_CASE = "test_kubelet_config.py::test_kubelet_config["
 _COMMANDS_ROW = "test_commands.py::test_the_printed_commands_cure["
+_WORKER_ROW = "test_incidents.py::test_worker["
+_CONTROL_PLANE_ROW = "test_incidents.py::test_control_plane["
 _DEFAULT_GUEST = "test_container_host.py::test_a_default_guest_comes_to_run_pods"
 # How the ids of tests/lab begin. The longest match decides.
 TESTS = {
@@ -47,10 +49,13 @@ TESTS = {
     "releases": ("test_releases.py::test_five_faults_",),
     "debian-13": ("test_releases.py",),
     "look-alikes": ("test_incidents.py::test_harmless",),
-    "worker": ("test_incidents.py::test_worker",),
+    "worker": (_WORKER_ROW,),
+    "worker-runtime": tuple(f"{_WORKER_ROW}{row}" for row in ("runc-", "sandboxes-", "shim-", "containerd-")),
+    "worker-addresses": tuple(f"{_WORKER_ROW}{row}" for row in ("addresses-", "bridge-")),
     "worker-identity": ("test_incidents.py::test_membership",),
     "worker-state": ("test_incidents.py::test_lasting",),
-    "control-plane": ("test_incidents.py::test_control_plane",),
+    "control-plane": (_CONTROL_PLANE_ROW,),
+    "static-pods": tuple(f"{_CONTROL_PLANE_ROW}{row}" for row in ("api-server-", "scheduler-", "manifest-", "etcd-")),
     "pod-repairs": ("test_repairs.py",),
     "kubelet-repairs": ("test_repairs.py::test_a_lost_configuration_",),
     "worker-certificate": ("test_repairs.py::test_a_workers_certificate",),
